@@ -1,0 +1,30 @@
+"""A baseline: the JSON of an earlier `lint`, whose findings are accepted."""
+
+from typing import NamedTuple
+
+from ..model.errors import InputError
+from .files import Source, decode
+from .tree import Record, parse_json
+
+
+class Accepted(NamedTuple):
+    site: str
+    check: str
+    subject: str
+    severity: str
+
+
+def read_baseline(path: str) -> list[Accepted]:
+    source = Source(path)
+    remedy = "Write one with `throttlelint lint INPUT --format json --output baseline.json`."
+    try:
+        tree = parse_json(decode(source.read()).text, source.origin)
+    except InputError as error:
+        raise InputError(error.cause, remedy, error.origin) from None
+    if not isinstance(tree, Record) or not isinstance(tree.get("findings"), list):
+        raise InputError("this is no baseline, for it has no findings", remedy, source.origin)
+    if tree.text("version") not in ("", "1"):
+        raise InputError(
+            "a later release wrote this baseline", "Upgrade throttlelint.", source.origin
+        )
+    return [Accepted(*map(one.text, Accepted._fields)) for one in tree.records("findings")]
