@@ -1,0 +1,1 @@
+"""Matching, sharing, forecast, coverage, diagnosis and generation: pure functions."""
