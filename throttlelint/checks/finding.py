@@ -28,6 +28,9 @@ class Finding(NamedTuple):
         about = Named(rule.name, origin=origin if origin.file != rule.origin.file else rule.origin)
         return cls("error", about, f"{cause[0].upper()}{cause[1:]}.", remedy)
 
+    def reaches(self, level: str) -> bool:
+        return level in SEVERITIES[SEVERITIES.index(self.severity) :]
+
     @property
     def subject(self) -> str:
         return self.about.name

@@ -66,5 +66,11 @@ def get_check(check_id: str) -> Check:
     prose, _, example = (module.__doc__ or "").partition("\n\nExample:\n\n")
     summary, _, details = prose.partition("\n\n")
     return Check(
-        check_id, module.SEVERITY, module.NEEDS, summary, details, dedent(example), module.check
+        check_id,
+        module.SEVERITY,
+        module.NEEDS,
+        summary.replace("\n", " "),
+        details,
+        dedent(example),
+        module.check,
     )

@@ -32,13 +32,13 @@ class LintResult(NamedTuple):
     notes: list[str]
     assumptions: list[str]
 
-    def tally(self, severity: Severity) -> int:
-        return sum(finding.severity == severity for finding in self.findings)
+    def tallies(self) -> dict[Severity, int]:
+        counts = Counter(finding.severity for finding in self.findings)
+        return {severity: counts[severity] for severity in SEVERITIES}
 
     def fails(self, level: str = "error") -> bool:
         """Whether a finding is at that severity or above. Nothing is at `never`."""
-        worst = self.findings[0].severity if self.findings else None
-        return worst is not None and level in SEVERITIES[SEVERITIES.index(worst) :]
+        return bool(self.findings) and self.findings[0].reaches(level)
 
 
 def _ignores(site: Site, today: date) -> dict[tuple[str, str], list[Ignore]]:

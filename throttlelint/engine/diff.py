@@ -45,6 +45,8 @@ class Change(NamedTuple):
     new_rule: Rule | None
     traffic: list[Traffic]
     witness: Witness
+    export_gaps: tuple[bool, bool] = (False, False)
+    """For each side without a limit: whether an exported rule may have one that we cannot see."""
 
 
 class Difference(NamedTuple):
@@ -250,6 +252,16 @@ def _sharing_change(
     return Change("sharing", before, after, old_rule, new_rule, [shared], witness)
 
 
+def _with_export_gaps(change: Change, unseen: Sequence[Matcher]) -> Change:
+    before, after = (
+        value is None
+        and (rules := matcher.throttlers(change.kind == "restore")) != 0
+        and any(rules & matcher.between(one.sources, one.targets) for one in change.traffic)
+        for value, matcher in zip((change.before, change.after), unseen, strict=True)
+    )
+    return change._replace(export_gaps=(before, after))
+
+
 def rule_changes(
     old: Sequence[Rule], new: Sequence[Rule], directories: Sequence[Directory]
 ) -> list[Change]:
@@ -277,7 +289,9 @@ def rule_changes(
         beside = [effects[n] for n in bits(mask & comparison.limiting)]
         witness = _witness(directories, [shared])
         changes.append(_sharing_change(effects[place], beside, shared, witness))
-    return sorted(changes, key=lambda change: _KINDS.index(change.kind))
+    changes.sort(key=lambda change: _KINDS.index(change.kind))
+    unseen = [Matcher([rule for rule in side if rule.otherwise_unknown]) for side in (old, new)]
+    return [_with_export_gaps(change, unseen) for change in changes]
 
 
 def diff(old: Site, new: Site) -> Difference:

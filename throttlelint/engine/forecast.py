@@ -7,9 +7,10 @@ from math import inf
 from typing import NamedTuple
 
 from ..model import limits
+from ..model.errors import InputError
 from ..model.site import Job, Rule
 from ..model.week import WEEK
-from ..model.words import counted
+from ..model.words import counted, listed, quoted
 from . import assumptions
 from .progress import Meter
 from .sharing import named_for
@@ -154,6 +155,15 @@ def forecast(topology: Topology, meter: Meter | None = None) -> Forecast:
         notes.append(f"{counted(len(left_out), 'job')} left out may slow the others further.")
     assumed = assumptions.of_jobs(topology, jobs, any(run.queued for run in week.runs))
     return week._replace(left_out=left_out, notes=notes, assumptions=assumed)
+
+
+def require_runs(week: Forecast) -> None:
+    if not week.runs:
+        gaps = [f"{quoted(one.job)}: {one.reason}" for one in week.left_out]
+        raise InputError(
+            f"no job can be forecast ({listed(gaps)})",
+            "Fill in the gaps that `throttlelint convert` marks.",
+        )
 
 
 def run_alone(topology: Topology, job: Job, start: float) -> Run:

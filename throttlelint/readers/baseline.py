@@ -14,7 +14,13 @@ class Accepted(NamedTuple):
     severity: str
 
 
-def read_baseline(path: str) -> list[Accepted]:
+class Baseline(NamedTuple):
+    findings: list[Accepted]
+    several_sites: bool
+    """A baseline of one site holds for it under any name, since exports get dated names."""
+
+
+def read_baseline(path: str) -> Baseline:
     source = Source(path)
     remedy = "Write one with `throttlelint lint INPUT --format json --output baseline.json`."
     try:
@@ -27,4 +33,5 @@ def read_baseline(path: str) -> list[Accepted]:
         raise InputError(
             "a later release wrote this baseline", "Upgrade throttlelint.", source.origin
         )
-    return [Accepted(*map(one.text, Accepted._fields)) for one in tree.records("findings")]
+    findings = [Accepted(*map(one.text, Accepted._fields)) for one in tree.records("findings")]
+    return Baseline(findings, "sites" in tree or len({one.site for one in findings}) > 1)

@@ -67,8 +67,8 @@ def read_hosts_file(text: str, origin: Origin, batch: Batch) -> bool:
     first = re.search(r"^[ \t]*([\da-fA-F.:%]+)[ \t]+[a-zA-Z]", text[:100_000], re.MULTILINE)
     if not first or address_or_none(first[1]) is None:
         return False
-    hosts: list[tuple[dict[str, str], Origin]] = []
-    local: list[tuple[dict[str, str], Origin]] = []
+    hosts: list[tuple[str, str, Origin]] = []
+    local: list[tuple[str, str, Origin]] = []
     for number, line in enumerate(text.splitlines(), 1):
         if words := line.partition("#")[0].split():
             place = origin._replace(line=number)

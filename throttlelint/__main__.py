@@ -1,0 +1,6 @@
+"""`python -m throttlelint`."""
+
+from .cli import main
+
+if __name__ == "__main__":
+    main()

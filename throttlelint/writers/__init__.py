@@ -1,0 +1,1 @@
+"""Results as text, data, scripts and pages. Users' text stays text in each."""
