@@ -20,6 +20,8 @@ NEEDS = ("rules",)
 
 
 def check(audit: Audit) -> Iterator[Finding]:
+    first = "Add a list of your hosts as an input, so that any such address is found. "
+    first *= bool(audit.lacks("inventory"))
     for rule in audit.matcher.pick(audit.effective):
         if rule.is_internet_rule:
             window, limit = rule.phases()[0]
@@ -29,7 +31,6 @@ def check(audit: Audit) -> Iterator[Finding]:
                 f'Rule "{rule.name}" throttles every host to {format_rate(limit)} towards all that '
                 "is not private, which includes public, CGNAT and misdetected addresses on "
                 "the LAN.",
-                "Add a list of your hosts as an input, so that any such address is found. "
-                "If a LAN job is slow, run `throttlelint diagnose`.",
+                f"{first}If a job on the LAN is slow, run `throttlelint diagnose`.",
                 witness=audit.rule_witness(rule, window.first),
             )

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ..api import changing
+from ..engine.generate import pool_advice
 from ..engine.presets import PRESETS
 from ..writers import change_text, forecast_text, json_results
 from . import options
@@ -108,4 +109,4 @@ def generate(inputs: Inputs, otherwise: Rates, output: Output, **wanted: Any) ->
         "cidr": lambda: change_text.cidr(result),
     }
     output.data(writers[output.format](), read)
-    tell_beside(change_text.generation_notes(result, losses))
+    tell_beside([*pool_advice(result), *change_text.loss_words(losses), *result.notes])

@@ -12,16 +12,15 @@ from typing import Any, NamedTuple, TextIO
 import click
 
 from ..writers.files import write_file, writing
-from ..writers.page import Page
+from ..writers.page import Page, in_ascii
 
-_PLAIN_SIGNS = {"→": "->", "÷": "/", "×": "x", "–": "-"}
 _SUFFIXES = {".yml": "yaml", ".ps1": "powershell", ".xml": "junit"}
 
 
 def _plain(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     lacking = error.object[error.start : error.end]
-    return "".join(_PLAIN_SIGNS.get(c) or ascii(c)[1:-1] for c in lacking), error.end
+    return in_ascii(lacking), error.end
 
 
 codecs.register_error("throttlelint", _plain)

@@ -24,6 +24,14 @@ def unknown_hours(rules: Iterable[Rule]) -> list[str]:
     ]
 
 
+def no_rules(rules: Sequence[Rule]) -> list[str]:
+    return (
+        []
+        if rules
+        else ["The inputs hold no traffic rule. If the server has any, add their export."]
+    )
+
+
 def of_rules(rules: Sequence[Rule], ends: Iterable[End] = ()) -> list[str]:
     throttling = [rule for rule in rules if rule.limit]
     applying = {

@@ -149,6 +149,6 @@ def explain(topology: Topology, source: End, target: End, restore: bool) -> Expl
         timeline(throttling),
         bool(blind),
         any(rule.otherwise_unknown for rule in throttling),
-        notes + assumptions.unknown_hours(throttling),
+        notes + assumptions.unknown_hours(throttling) + assumptions.no_rules(matcher.rules),
         assumed,
     )

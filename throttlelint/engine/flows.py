@@ -153,4 +153,5 @@ def match(
         met |= mask
     used = matcher.pick(met)
     notes = assumptions.unknown_hours(r for r in used if at is None or at not in r.window)
+    notes += assumptions.no_rules(rules)
     return Matches(sources, targets, keys, verdicts, at, notes, assumptions.of_rules(used))

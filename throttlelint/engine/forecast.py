@@ -151,6 +151,7 @@ def forecast(topology: Topology, meter: Meter | None = None) -> Forecast:
     jobs, left_out = schedulable(topology)
     week = simulate_week(topology, jobs, topology.site.rules, meter)
     notes = assumptions.unknown_hours(topology.rules_of(jobs))
+    notes += assumptions.no_rules(topology.site.rules)
     if left_out and jobs:
         notes.append(f"{counted(len(left_out), 'job')} left out may slow the others further.")
     assumed = assumptions.of_jobs(topology, jobs, any(run.queued for run in week.runs))

@@ -194,6 +194,7 @@ def predict(
         together.set_time(moment)
         found.append(Period(window, _caps(topology, together, moment, [r[number] for r in alone])))
     notes = assumptions.unknown_hours(r for r in rules if at is None or at not in r.window)
+    notes += assumptions.no_rules(topology.site.rules)
     if any(cap.unknown for cap in found[0].jobs) and not all(cap.unknown for cap in found[0].jobs):
         notes.append(
             "Jobs with an unknown cap may share a rule with the others, and so lower them."

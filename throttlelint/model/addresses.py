@@ -14,7 +14,6 @@ from .notation import (
     format_span,
     parse_span,
 )
-from .words import listed
 
 
 class AddressSet(Intervals):
@@ -62,10 +61,18 @@ class AddressSet(Intervals):
                     rest -= whole
         return words + [format_span(*span) for span in islice(rest.spans(), most)]
 
-    def __str__(self) -> str:
+    def _brief(self) -> str:
         terms = self.terms(5)
-        total = self.span_count if len(terms) >= 5 else len(terms)
-        return listed(terms, 4, total) or "nothing"
+        rest = f" and {self.span_count - 4:,} more" if len(terms) > 4 else ""
+        return ", ".join(terms[:4]) + rest
+
+    def __str__(self) -> str:
+        """A few of its terms or, where that is shorter, what it lacks of a well-known set."""
+        texts = [self._brief() or "nothing"]
+        for name, whole in _WHOLES.items() if self.size > _NEARLY_ALL else ():
+            if self <= whole and (lacking := whole - self).size < self.size:
+                texts.append(f"{name} but {lacking._brief()}" if lacking else name)
+        return texts[-1] if texts[0].endswith("/0") else min(texts, key=len)
 
 
 NOTHING = AddressSet()
@@ -81,6 +88,9 @@ UNKNOWN = AddressSet.single(UNKNOWN_V4) | AddressSet.single(UNKNOWN_V6)
 """The end `internet`: a public address that we do not know, such as cloud storage."""
 WORDS = {"any": ANY, "internet": PUBLIC, "private": PRIVATE}
 
+_WHOLES = {"all IPv4": ALL_V4, "public IPv4": ALL_V4 & PUBLIC}
+_WHOLES |= {"all IPv6": ALL_V6, "public IPv6": ALL_V6 & PUBLIC}
+_NEARLY_ALL = 2**31
 _FAMILY_V4 = AddressSet((0, V6_START))
 _FAMILY_V6 = AddressSet((V6_START, UNKNOWN_V6 + 1))
 _WIDE = (1 << 24, 1 << 112)  # A /8 of IPv4 and a /16 of IPv6.

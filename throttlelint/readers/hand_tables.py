@@ -1,7 +1,7 @@
 """Tables that people make: hosts, subnets, jobs, and the sheets that `convert` writes."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 
 from ..model.errors import InputError, Origin, suggest
 from ..model.notation import looks_like_address
@@ -23,6 +23,14 @@ _JOB_ALIASES |= {"destination": "to"}
 
 def _fields(kind: str, row: Row) -> dict[str, object]:
     return {key: row[key.replace("_", "")] for key in FIELDS[kind]}
+
+
+def _quoting(row: Row, written: Mapping[str, object]) -> Origin:
+    """The row's place, quoting only the cells that we know: another may hold a secret."""
+    cells = (
+        " ".join(one) if isinstance(one, list) else str(one) for one in written.values() if one
+    )
+    return Origin(*row.origin[:3], ",".join(cells)[:300])
 
 
 def _columns(kind: str) -> set[str]:
@@ -50,7 +58,7 @@ def _read_hosts(table: Table, batch: Batch, rank: Rank = Rank.TABLE) -> None:
             "addresses": [_with_mask(address, mask) for address in addresses],
             "location": row.first(*_LOCATION),
         }
-        batch.parse("hosts", written, row.origin, rank)
+        batch.parse("hosts", written, _quoting(row, written), rank)
 
 
 _NO_ADDRESS = ("-", "n/a", "unknown", "dhcp")
@@ -70,7 +78,7 @@ def _read_subnets(table: Table, batch: Batch, rank: Rank = Rank.TABLE) -> None:
             )
         name = row["name"] or (cells[1] if cells[1:] else "")
         written = {"name": name, "network": network, "location": row.first(*_LOCATION)}
-        batch.parse("subnets", written, row.origin, rank)
+        batch.parse("subnets", written, _quoting(row, written), rank)
 
 
 def _has_jobs(header: Set[str]) -> bool:
@@ -95,7 +103,7 @@ def _read_plain(kind: str, table: Table, batch: Batch, rank: Rank) -> None:
         written = _fields(kind, row)
         if kind == "links" and row["and"]:
             written["between"] = [row["between"], row["and"]]
-        batch.parse(kind, written, row.origin, rank)
+        batch.parse(kind, written, _quoting(row, written), rank)
 
 
 def _read_settings(table: Table, batch: Batch) -> None:

@@ -91,7 +91,7 @@ def _name_the_nameless(kind: str, entries: list[Entry]) -> None:
         if kind == "hosts" and fields.get("addresses"):
             fields["name"] = format_address(fields["addresses"][0].address)
         elif kind == "subnets" and fields.get("network"):
-            fields["name"] = str(fields["network"])
+            fields["name"] = ", ".join(fields["network"].terms(3))
         elif kind in ("rules", "links", "jobs"):
             # The same nameless entry in two files gets the same number, and so is one.
             content = frozenset((key, _comparable(key, value)) for key, value in fields.items())

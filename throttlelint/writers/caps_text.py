@@ -54,12 +54,11 @@ def explain(page: Page, result: Explanation, at: int | None = None) -> None:
     lowest = min(result.timeline, key=lambda one: (one.limit is None, one.limit))
     if at is not None:
         lowest = next(one for one in result.timeline if one.start <= at < one.end)
-    when = (
-        f" on {format_moment(at)}"
-        if at is not None
-        else " at its lowest" * (len(result.timeline) > 1)
-    )
-    answer = "unknown" if result.unknown else _stretch_words(lowest, result.export_gap) + when
+    answer = "unknown" if result.unknown else _stretch_words(lowest, result.export_gap)
+    if at is not None:
+        answer = f"on {format_moment(at)}, {answer}"
+    elif result.timeline[1:]:
+        answer = f"at its lowest, {answer}"
     page.say(answer, label=ends + " (restore)" * result.restore + ":", style="bold")
     if not result.unknown:
         matches = (

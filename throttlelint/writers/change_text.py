@@ -33,7 +33,7 @@ def change_words(change: Change) -> str:
 
 def traffic_words(change: Change) -> Iterator[str]:
     for sources, targets, hours in change.traffic[:_AREAS]:
-        yield f"between {sources} and {targets}: {hours}"
+        yield f"{sources} ↔ {targets} ({hours})"
     if len(change.traffic) > _AREAS:
         yield f"and {counted(len(change.traffic) - _AREAS, 'more such block')}"
 
@@ -88,14 +88,12 @@ def diff_each(
     page.table(["site", "changes", ""], rows)
 
 
-def generation_notes(result: Generated, losses: Sequence[Change]) -> list[str]:
-    """What the user must know, for formats that have no room for it."""
-    lost = [
+def loss_words(losses: Sequence[Change]) -> list[str]:
+    return [
         f"Loses its throttle ({change_words(change)}): {words}"
         for change in losses
         for words in traffic_words(change)
     ]
-    return [*pool_advice(result), *lost, *result.notes]
 
 
 def generate(page: Page, result: Generated, losses: Sequence[Change]) -> None:

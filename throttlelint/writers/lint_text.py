@@ -9,7 +9,6 @@ from ..checks.registry import Check
 from ..checks.runner import LintResult
 from ..engine.witness import Witness
 from ..model.outcome import Outcome
-from ..model.site import Named
 from ..model.week import format_moment
 from ..model.words import counted, listed
 from .page import Page
@@ -24,17 +23,17 @@ def witness_options(witness: Witness) -> str:
     return '--from {} --to {} --at "{}"'.format(*ends, format_moment(witness.at))
 
 
-def _quote(page: Page, entry: Named) -> None:
-    if entry.origin.file:
-        page.line(f"  --> {entry.origin}", "dim")
-        for line in entry.origin.quote.splitlines():
-            page.line(f"   | {line}")
-
-
-def _finding(page: Page, finding: Finding, quoted: int) -> None:
+def _finding(page: Page, finding: Finding, others: int, quoted: set[int]) -> None:
     page.say(finding.message, label=f"{finding.severity}[{finding.check}]:", style=finding.severity)
-    for entry in (finding.about, *finding.others[:quoted]):
-        _quote(page, entry)
+    for origin in (entry.origin for entry in (finding.about, *finding.others[:others])):
+        lines = origin.quote.splitlines()
+        if len(lines) > 1 and id(origin) in quoted:
+            lines = [f"{lines[0]} ..."]
+        quoted.add(id(origin))
+        if origin.file:
+            page.line(f"  --> {origin}", "dim")
+        for line in lines:
+            page.line(f"   | {line}")
     if finding.witness:
         page.line(f"  witness: explain {witness_options(finding.witness)}")
     page.say(finding.remedy, 2, "remedy:", "bold")
@@ -44,12 +43,13 @@ def _finding(page: Page, finding: Finding, quoted: int) -> None:
 def _findings(page: Page, findings: Sequence[Finding], everything: bool) -> None:
     brief = not everything and len(findings) > _ONE_PAGE
     totals = Counter((finding.severity, finding.check) for finding in findings)
+    quoted: set[int] = set()
     seen: Counter[object] = Counter()
     for place, finding in enumerate(findings):
         kind = finding.severity, finding.check
         seen[kind] += 1
         if not brief or seen[kind] <= _EACH_CHECK:
-            _finding(page, finding, 1 if brief else 2)
+            _finding(page, finding, 1 if brief else 2, quoted)
         elif seen[kind] == _EACH_CHECK + 1:
             rest = totals[kind] - _EACH_CHECK
             names = [f'"{one.subject}"' for one in findings[place : place + min(rest, 5)]]

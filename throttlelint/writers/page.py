@@ -1,5 +1,6 @@
 """Text for a terminal: paragraphs, tables and colour, with users' text kept as text."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,6 +8,8 @@ from typing import Literal
 
 Style = Literal["", "error", "warning", "info", "good", "bold", "dim"]
 
+_PLAIN_SIGNS = str.maketrans({"→": "->", "↔": "<->", "÷": "/", "×": "x", "–": "-"})
+_BEFORE_UNIT = r"(?<=\d) (?=[kMGT]i?(?:bit|B)\b|h\b|min\b)"
 _CODES = {
     "error": "1;31",
     "warning": "1;33",
@@ -22,6 +25,10 @@ def visible(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\xa0" else ascii(c)[1:-1] for c in text)
+
+
+def in_ascii(text: str) -> str:
+    return text.translate(_PLAIN_SIGNS).encode("ascii", "backslashreplace").decode()
 
 
 def _columns(text: str) -> int:
@@ -51,12 +58,13 @@ class Page:
         lines = [f"{margin}{label} {visible(text)}" if label else margin + visible(text)]
         if self._width and len(lines[0]) > self._width:
             lines = textwrap.wrap(
-                lines[0],
+                re.sub(_BEFORE_UNIT, "\0", lines[0]),
                 self._width,
                 subsequent_indent=margin + "  " * bool(label),
                 break_long_words=False,
                 break_on_hyphens=False,
             )
+            lines = [line.replace("\0", " ") for line in lines]
         if label:
             lines[0] = lines[0].replace(label, self._paint(label, style), 1)
         self._lines += lines if label else [self._paint(line, style) for line in lines]

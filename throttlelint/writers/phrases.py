@@ -1,6 +1,6 @@
 """Results in words, for the terminal and the report alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..checks.runner import LintResult
 from ..engine.forecast import Run
@@ -30,7 +30,7 @@ def throttling_words(rule: Rule) -> str:
 
 
 def rule_words(rule: Rule) -> str:
-    parts = [f"between {rule.source} and {rule.target}", throttling_words(rule)]
+    parts = [f"{rule.source} ↔ {rule.target}", throttling_words(rule)]
     parts += ["restores too"] if rule.restores and rule.limit else []
     return "; ".join([*parts, "encrypted" if rule.encrypt else "not encrypted"])
 
@@ -94,12 +94,9 @@ def run_outcome(run: Run) -> str:
 
 
 def run_delays(run: Run) -> str:
-    causes: Sequence[tuple[float, str]] = [
-        *((seconds, f"held by {limiter}") for limiter, seconds in run.held.items()),
-        (run.queued, "queued for a slot"),
-        (run.paused, "outside its window"),
-    ]
-    told = [
-        f"{what} for {format_duration(s)}" for s, what in sorted(causes, reverse=True) if s > 1e-3
-    ]
-    return listed(told, 5)
+    held = [f"{limiter} for {format_duration(s)}" for limiter, s in run.held.items() if s > 1e-3]
+    waits = {"queued for a slot": run.queued, "outside its window": run.paused}
+    told = [f"held by {listed(held, 4)}"] if held else []
+    return "; ".join(
+        told + [f"{what} for {format_duration(s)}" for what, s in waits.items() if s > 1e-3]
+    )

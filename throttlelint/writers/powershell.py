@@ -9,7 +9,8 @@ from ..engine.generate import Generated
 from ..engine.veeam_form import range_ends, rectangles, single_limit_rules, whole_rate
 from ..model.site import Rule
 from ..model.week import ALWAYS, format_hour_grid
-from .change_text import change_words, traffic_words
+from .change_text import loss_words
+from .page import in_ascii
 from .phrases import throttling_words
 
 
@@ -70,14 +71,10 @@ def change_script(generated: Generated, losses: Sequence[Change]) -> str:
     known = {rule.name for rule in generated.site.rules}
     # No name goes into a comment, where it could end the comment and run as code.
     about = [f"Each range is a pool of its own, with {throttling_words(generated.template)}."]
-    about += [
-        f"Loses its throttle ({change_words(change).replace('→', '->')}): {words}"
-        for change in losses
-        for words in traffic_words(change)
-    ]
+    about += loss_words(losses)
     tables = (f"    {_table(_new_settings(rule, rule.name in known), '    ')}\n" for rule in new)
     data = [
-        *(f"# {line}" for line in about),
+        *(f"# {in_ascii(line)}" for line in about),
         f"$OldRule = {_table(_settings(old), '') if old else '$null'}",
         f"$NewRules = @(\n{''.join(tables)})",
     ]
