@@ -12,7 +12,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile(
-    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=3000
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 

@@ -85,7 +85,7 @@ def program(*names):
 
 
 def sample(pattern):
-    """Other people's files, which the project does not hold. THROTTLELINT_SAMPLES is their folder."""
+    """Published files that the project does not hold, in the folder THROTTLELINT_SAMPLES."""
     folder = os.environ.get("THROTTLELINT_SAMPLES")
     if not folder:
         pytest.skip("THROTTLELINT_SAMPLES is not set")

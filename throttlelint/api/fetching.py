@@ -36,7 +36,9 @@ def _without_secrets(value: Any) -> Any:
 
 def _whole_list(session: "Session", path: str) -> dict[str, Any] | None:
     items: dict[str, object] = {}
-    while page := session.get(path, "scaleOut" in path and not items, skip=len(items), limit=_PAGE):
+    while (
+        page := session.get(path, "scaleOut" in path and not items, skip=len(items), limit=_PAGE)
+    ) is not None:
         match page:
             case {"data": list(data), "pagination": {"total": int(total)}}:
                 limits.refuse_above(limits.ENTRIES, total, "items", Origin(path))

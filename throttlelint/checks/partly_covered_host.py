@@ -7,7 +7,7 @@ Example:
 
     hosts:
       - {name: proxy, addresses: [10.9.0.5/24, 10.1.0.5/24]}
-      - {name: store, addresses: [10.9.0.10/24, 10.2.0.10/24]}
+      - {name: store, addresses: [10.2.0.10/24]}
     rules:
       - {name: DR, source: 10.1.0.0/24, target: 10.2.0.0/24, limit: 100 Mbps}
     jobs:

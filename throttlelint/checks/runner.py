@@ -86,21 +86,24 @@ def run_checks(
     chosen = set(map(known_id, select) if select else CHECK_IDS) - set(map(known_id, ignore))
     ignores = _ignores(site, audit.today)
     findings, ran, skipped, total = [], [], [], 0
-    for check in map(get_check, filter(chosen.__contains__, CHECK_IDS)):
+    # Whether an entry hides anything is known only once its check has run.
+    needed = chosen | {check_id for check_id, _ in ignores if "stale-ignore" in chosen}
+    for check in map(get_check, filter(needed.__contains__, CHECK_IDS)):
+        wanted = check.id in chosen
         if reason := next(filter(None, map(audit.lacks, check.needs)), None):
-            skipped.append(NotRun(check.id, reason))
+            skipped += [NotRun(check.id, reason)] * wanted
             continue
-        ran.append(check.id)
+        ran += [check.id] * wanted
         idle = {subject for check_id, subject in ignores if check_id == check.id}
         for finding in check.run(audit):
-            total += 1
+            total += wanted
             subjects = (
                 [s for s in ("", finding.subject.casefold()) if (check.id, s) in ignores]
                 if ignores
                 else ()
             )
             idle.difference_update(subjects)
-            if not subjects:
+            if wanted and not subjects:
                 findings.append(finding._replace(check=check.id))
         audit.idle_ignores.update(one for s in idle for one in ignores[check.id, s])
     findings = _not_accepted(findings, baseline)

@@ -72,7 +72,9 @@ class AddressSet(Intervals):
         for name, whole in _WHOLES.items() if self.size > _NEARLY_ALL else ():
             if self <= whole and (lacking := whole - self).size < self.size:
                 texts.append(f"{name} but {lacking._brief()}" if lacking else name)
-        return texts[-1] if texts[0].endswith("/0") else min(texts, key=len)
+        if self.span_count == 1:
+            return texts[-1] if self in _WHOLES.values() else texts[0]
+        return min(texts, key=len)
 
 
 NOTHING = AddressSet()

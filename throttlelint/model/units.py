@@ -1,6 +1,7 @@
 """Rates, sizes and lengths of time. Inside the program they are bytes and seconds."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 
@@ -149,32 +150,25 @@ def format_duration(seconds: float) -> str:
     return f"{hours:,} h {minutes} min" if minutes else f"{hours:,} h"
 
 
-def _exact(value: float, units: dict[str, float], rate: bool) -> str:
-    parse = parse_rate if rate else parse_size
-    texts = [
-        f"{value / size:.12g} {unit}" for unit, size in units.items() if 1 <= value / size < 10**12
-    ]
-    for text in sorted(texts, key=lambda text: text.index(" ")):
-        if parse(text) == value:
-            return text
-    return f"{value!r} {'B/s' if rate else 'B'}"
+def _exact(value: float, parse: Callable[[str], float], plain: str, *families: str) -> str:
+    """A short text that reads back as this very value, in the first family that has one."""
+    for family in families:
+        numbers = ((value / parse(f"1 {unit}"), unit) for unit in family.split())
+        texts = [f"{number:.6g} {unit}" for number, unit in numbers if 1 <= number < 10**6]
+        if exact := [text for text in texts if parse(text) == value]:
+            return min(exact, key=len)
+    return f"{value!r}".removesuffix(".0") + f" {plain}"
 
 
 @lru_cache(maxsize=4096)
-def exact_rate(rate: float) -> str:
-    """The shortest text that reads back as this very rate."""
-    units = {"Mbps": MBIT, "Gbps": MBIT * 1e3, "MB/s": 1e6, "GB/s": 1e9, "kbps": 125, "kB/s": 1e3}
-    units |= {"MiB/s": 2**20, "KiB/s": 2**10, "TB/h": 1e12 / 3600}
-    # Nobody writes 100 Mbps as 45 GB/h, so hours come last.
-    plain = _exact(rate, {unit: size for unit, size in units.items() if unit != "TB/h"}, True)
-    return plain if len(plain) < 14 else _exact(rate, units | {"GB/h": 1e9 / 3600}, True)
+def exact_rate(rate: float, in_bytes: bool = False) -> str:
+    usual = ["Mbps Gbps kbps", "MB/s GB/s kB/s"][:: -1 if in_bytes else 1]
+    return _exact(rate, parse_rate, "B/s", *usual, "MiB/s KiB/s", "TB/h GB/h")
 
 
 @lru_cache(maxsize=4096)
 def exact_size(size: float) -> str:
-    """The shortest text that reads back as this very size."""
-    units = {"TB": 1e12, "GB": 1e9, "MB": 1e6, "kB": 1e3, "TiB": 2**40, "GiB": 2**30, "MiB": 2**20}
-    return _exact(size, units, False)
+    return _exact(size, parse_size, "B", "TB GB MB kB TiB GiB MiB")
 
 
 def exact_duration(seconds: float) -> str:

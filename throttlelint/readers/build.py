@@ -218,8 +218,8 @@ def build(merged: dict[str, list[Entry]]) -> Site:
         rules=tuple(rule for rule in rules if isinstance(rule, Rule)),
         broken_rules=tuple(one for rule in rules if isinstance(rule, list) for one in rule),
         jobs=tuple(_job(entry, directory) for entry in merged["jobs"]),
-        expect=tuple(_expectation(entry, directory) for entry in merged["expect"]),
-        ignore=tuple(map(_ignore, merged["ignore"])),
+        expect=tuple(dict.fromkeys(_expectation(entry, directory) for entry in merged["expect"])),
+        ignore=tuple(dict.fromkeys(map(_ignore, merged["ignore"]))),
     )
     _check_references(site)
     return site

@@ -1,6 +1,7 @@
 """Finding the input files, and turning their bytes into text."""
 
 import glob
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -56,6 +57,7 @@ class Decoded(NamedTuple):
 def decode(data: bytes) -> Decoded:
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").disabled = True  # It warns of every file that is no text.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     return Decoded(decoded.unicode_markup or "", decoded.original_encoding or "utf-8")
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ..model.addresses import ANY, PUBLIC, AddressSet
@@ -37,8 +38,7 @@ def _comparable(key: str, value: Any) -> Any:
 
 
 def _refuse_disagreement(key: str, giving: Sequence[Entry]) -> None:
-    first = giving[0]
-    for other in giving[1:]:
+    for first, other in pairwise(giving):
         if _comparable(key, other.fields[key]) != _comparable(key, first.fields[key]):
             exported = first.kind == "rules" and first.rank is Rank.EXPORT
             settled = "Remove one" if first.rank is Rank.SITE_FILE else "Set it in a site file"

@@ -7,7 +7,7 @@ import json
 import re
 import ssl
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 import httpx
@@ -116,7 +116,7 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._client, suppress(InputError):
+        with closing(self._client), suppress(InputError):
             if self._token:
                 self._send("POST", "/api/oauth2/logout")
 
@@ -198,4 +198,5 @@ class Session:
             raise self._refusal(f"reading {path}", reply)
         if not isinstance(reply.body, dict):
             raise InputError(f"the reply to {path} is no JSON object", _REMEDIES[404], self._origin)
+        del self._revisions[1:]  # This one works.
         return reply.body

@@ -55,7 +55,12 @@ def sheets(data: bytes, origin: Origin) -> Iterator[tuple[Origin, Iterator[Line]
         # RVTools repeats its machines on two dozen sheets, of which this one has every address.
         names = [name for name in book.sheet_names if name == "vNetwork"] or book.sheet_names
         for name in names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            rows = sheet.to_python(skip_empty_area=False)
+            # A cell that is merged down, such as a host's name, holds for each of its rows.
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left : left + 1] = rows[top][left : left + 1]
             lines = (
                 (line, [cell if type(cell) is str else _text(cell) for cell in cells])
                 for line, cells in enumerate(rows, 1)

@@ -39,6 +39,10 @@ def _if(write: Callable[[T], str], value: T | None) -> str | None:
     return None if value is None else write(value)
 
 
+def _in_bytes(rate: float) -> str:
+    return exact_rate(rate, in_bytes=True)
+
+
 def _one_or_list(items: Sequence[str]) -> str | list[str]:
     return items[0] if len(items) == 1 and "\n" not in items[0] else list(items)
 
@@ -58,7 +62,7 @@ def _host(host: Host) -> Fields:
         "seen_as": host.seen_as and _set(host.seen_as),
         "location": host.location,
         "max_tasks": host.max_tasks,
-        "throughput": _if(exact_rate, host.throughput),
+        "throughput": _if(_in_bytes, host.throughput),
     }
 
 
@@ -90,7 +94,7 @@ def _job(job: Job) -> Fields:
         "size": None if job.disks else size,
         "disks": list(map(exact_size, job.disks)),
         "limit": _if(exact_rate, job.limit),
-        "stream_speed": _if(exact_rate, job.stream_speed),
+        "stream_speed": _if(_in_bytes, job.stream_speed),
         "max_tasks": job.max_tasks,
         "start": start if start or job.after else Gap("as in mon-fri 22:00"),
         "after": job.after,
@@ -115,7 +119,7 @@ def _lists(site: Site) -> dict[str, list[Fields]]:
             {
                 "name": one.name,
                 "host": one.host or Gap("its server or gateway, or internet"),
-                "limit": _if(exact_rate, one.limit),
+                "limit": _if(_in_bytes, one.limit),
                 "max_tasks": one.max_tasks,
             }
             for one in site.repositories
