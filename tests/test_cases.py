@@ -196,8 +196,14 @@ def test_the_appliance_cannot_replicate_in_time():
 def test_the_manuals_examples():
     jobs = caps(MANUAL)
     assert rates(jobs) == {
-        "lowest": 0.125, "write1": 4, "write2": 4, "read": 8,
-        "t1-backup": 25, "t1-restore": 25, "t2-backup": 50, "six-disks": None,
+        "lowest": 0.125,
+        "write1": 4,
+        "write2": 4,
+        "read": 8,
+        "t1-backup": 25,
+        "t1-restore": 25,
+        "t2-backup": 50,
+        "six-disks": None,
     }
     assert (len(jobs["six-disks"]["streams"]), jobs["six-disks"]["queued"]) == (4, 2)
     assert [one for one in findings(MANUAL) if one[0] != "info"] == [

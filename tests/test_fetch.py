@@ -106,6 +106,7 @@ def server(authority, tmp_path, monkeypatch):
     authority[1].configure_cert(context)
     with ThreadingHTTPServer(("127.0.0.1", 0), Api) as server:
         server.socket = context.wrap_socket(server.socket, server_side=True)
+        server.handle_error = lambda *_: None  # A client that gives up is part of the tests.
         server.requests, server.faults, server.revision = [], {}, "1.2-rev1"
         server.most_uses, server.life = 99, 900
         server.certificate = ssl.PEM_cert_to_DER_cert(

@@ -6,6 +6,7 @@ page's script only chooses which of these to show, so every figure is the engine
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from ..checks.audit import Audit
@@ -22,7 +23,7 @@ from .html import render
 from .week_charts import gantt, grid_path, usage_chart
 
 # Beyond these a page is neither readable nor small. It says what it leaves out.
-_MOST = {"rules": 400, "findings": 100, "places": 14, "jobs": 150, "pools": 12, "caps": 4000}
+_MOST = {"rules": 400, "findings": 100, "places": 24, "jobs": 500, "pools": 12, "caps": 4000}
 
 
 class _Hours:
@@ -92,6 +93,7 @@ def site_page(audit: Audit, result: LintResult, meter: UsageMeter) -> str:
         site=site,
         result=result,
         today=audit.today,
+        files=[Path(one).name for one in site.files],
         most=_MOST,
         groups=[(get_check(check), findings) for (_, check), findings in groups.items()],
         rules=rules,

@@ -24,7 +24,8 @@ class GanttRow(NamedTuple):
 
 class UsageChart(NamedTuple):
     title: str
-    words: str
+    peak: str
+    limits: str
     used: str
     """SVG paths, on a grid of one unit for each slice by 100."""
     limit: str
@@ -45,8 +46,12 @@ def _bars(spans: Iterable[tuple[float, float | None]]) -> list[Bar]:
     return merged((100 * start / WEEK, 100 * end / WEEK) for start, end in sorted(clipped))
 
 
+def _badness(run: Run) -> tuple[bool, float]:
+    return run.missed_deadline, inf if run.finish is None else run.finish - run.start
+
+
 def gantt(week: Forecast) -> list[GanttRow]:
-    """Jobs in trouble first."""
+    """Jobs in trouble first, then the longest."""
     runs: dict[str, list[Run]] = defaultdict(list)
     skipped: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for run in week.runs + week.carried:
@@ -59,14 +64,13 @@ def gantt(week: Forecast) -> list[GanttRow]:
             _bars((run.start, run.finish) for run in own if not run.missed_deadline),
             _bars((run.start, run.finish) for run in own if run.missed_deadline),
             _bars(skipped[job]),
-            max(
-                own,
-                key=lambda r: (r.missed_deadline, inf if r.finish is None else r.finish - r.start),
-            ),
+            max(own, key=_badness),
         )
         for job, own in runs.items()
     ]
-    return sorted(rows, key=lambda row: (not row.late, not row.skipped))
+    return sorted(
+        rows, key=lambda row: (bool(row.late or row.skipped), _badness(row.worst)), reverse=True
+    )
 
 
 def _steps(values: Sequence[float], top: float) -> list[tuple[int, int, int | None]]:
@@ -86,5 +90,7 @@ def usage_chart(usage: Usage, rule: Rule | None) -> UsageChart:
     used = "".join(f"V{y}H{end}" for _, end, y in _steps(usage.peaks, top))
     limit = "".join(f"M{start} {y}H{end}" for start, end, y in _steps(limits, top) if y is not None)
     fullness = sum(min(rate / most, 1) for rate, most in zip(usage.peaks, limits, strict=True))
-    words = f"peak {format_rate(peak)}; limit {' or '.join(map(format_rate, finite)) or 'none'}"
-    return UsageChart(str(usage.limiter), words, f"M0 100{used}V100z", limit, fullness)
+    limit_words = " or ".join(map(format_rate, finite)) or "none"
+    return UsageChart(
+        str(usage.limiter), format_rate(peak), limit_words, f"M0 100{used}V100z", limit, fullness
+    )
