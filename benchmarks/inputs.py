@@ -49,7 +49,7 @@ def sides_of(shape, count, rng):
         if shape == "cidrs":
             yield *_block(rng, 12, 24), *(TARGETS + end % 2**20 for end in _block(rng, 14, 26))
         elif shape == "wide":
-            yield *_block(rng, 9, 16), *_block(rng, 9, 16)
+            yield *_block(rng, 11, 20), *_block(rng, 11, 20)
         elif shape == "overlapping":
             middle = TEN + 2**23
             yield tuple(middle + sign * rng.randrange(1, 2**23) for sign in (-1, 1, -1, 1))

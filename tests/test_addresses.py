@@ -37,9 +37,7 @@ def test_sets_agree_with_netaddr(one, other, operation):
     theirs = operation(oracle(one), oracle(other))
     assert ours.size == theirs.size
     assert [format_range(*span) for span in ours.spans()] == list(map(str, theirs.iter_ipranges()))
-    assert [block for span in ours.spans() for block in cidrs(*span)] == list(
-        map(str, theirs.iter_cidrs())
-    )
+    assert list(cidrs(ours.spans())) == list(map(str, theirs.iter_cidrs()))
     assert (AddressSet.parse(*one) <= AddressSet.parse(*other)) == (oracle(one) <= oracle(other))
 
 

@@ -70,4 +70,6 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     # Nearly all that a command builds lives to its end, so looking for garbage is wasted time.
     gc.set_threshold(1_000_000)
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from itertools import islice
 
 from .intervals import Intervals
@@ -39,7 +40,8 @@ class AddressSet(Intervals):
             return self, NOTHING
         if self.bounds[0] >= V6_START:
             return NOTHING, self
-        return self & _FAMILY_V4, self & _FAMILY_V6
+        cut = bisect_left(self.bounds, V6_START)  # No span crosses the gap between the families.
+        return AddressSet(self.bounds[:cut]), AddressSet(self.bounds[cut:])
 
     def with_internet(self) -> AddressSet:
         """This set and, in each family where it is wide, the unknown public address."""
@@ -93,6 +95,4 @@ WORDS = {"any": ANY, "internet": PUBLIC, "private": PRIVATE}
 _WHOLES = {"all IPv4": ALL_V4, "public IPv4": ALL_V4 & PUBLIC}
 _WHOLES |= {"all IPv6": ALL_V6, "public IPv6": ALL_V6 & PUBLIC}
 _NEARLY_ALL = 2**31
-_FAMILY_V4 = AddressSet((0, V6_START))
-_FAMILY_V6 = AddressSet((V6_START, UNKNOWN_V6 + 1))
 _WIDE = (1 << 24, 1 << 112)  # A /8 of IPv4 and a /16 of IPv6.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Self
 
 Span = tuple[int, int]
 """`start` and `stop`, where `stop` is one past the last member."""
 
-_BEYOND = 1 << 130
+_BITS = 130
+_BEYOND = 1 << _BITS
 
 
 class Intervals:
@@ -24,22 +24,18 @@ class Intervals:
     @classmethod
     def of(cls, spans: Iterable[Span]) -> Self:
         """The union of non-empty spans, in any order."""
-        starts: list[int] = []
-        stops: list[int] = []
-        for start, stop in spans:
-            starts.append(start)
-            stops.append(stop)
-        if len(starts) < 2:
-            return cls((*starts, *stops))
-        # Sorted apart, the two lists still show every gap, and plain integers sort fastest.
-        starts.sort()
-        stops.sort()
-        bounds = [starts[0]]
-        for stop, start in zip(stops, islice(starts, 1, None), strict=False):
-            if stop < start:
-                bounds += (stop, start)
-        bounds.append(stops[-1])
-        return cls(tuple(bounds))
+        # One integer for each span sorts much faster than a pair.
+        keys = sorted([start << _BITS | stop for start, stop in spans])
+        bounds: list[int] = []
+        reached, stop_bits = -1, _BEYOND - 1
+        for key in keys:
+            start, stop = key >> _BITS, key & stop_bits
+            if start > reached:
+                bounds += (reached, start)
+            if stop > reached:
+                reached = stop
+        bounds.append(reached)
+        return cls(tuple(bounds[1:]))
 
     @classmethod
     def union(cls, sets: Iterable[Intervals]) -> Self:

@@ -5,8 +5,8 @@ Just past each family lies one more number, which stands for an unknown public a
 """
 
 import re
-from collections.abc import Iterator
-from socket import AF_INET6, inet_ntoa, inet_ntop, inet_pton
+from collections.abc import Iterable, Iterator
+from socket import AF_INET6, inet_ntop, inet_pton
 from typing import NamedTuple
 
 from .errors import InputError
@@ -22,6 +22,9 @@ UNKNOWN_V6 = V6_STOP + 1
 # Looking octets up is strict on every platform, and faster than the C library's parser.
 _A, _B, _C, _D = ({str(n): n << shift for n in range(256)} for shift in (24, 16, 8, 0))
 _LENGTHS = {str(length): length for length in range(129)}
+_V4_SUFFIXES, _V6_SUFFIXES = (
+    {1 << n: f"/{bits - n}" for n in range(bits + 1)} for bits in (32, 128)
+)
 _MAPPED = 0xFFFF
 
 
@@ -133,6 +136,30 @@ def span_between(first: str, last: str) -> Span:
 
 def parse_span(text: str) -> Span:
     """An address, a CIDR, `address/mask`, `first-last` or `10.1.*.*`."""
+    try:
+        a, b, c, ending = text.split(".")
+        offset, size = _ENDINGS[ending]
+        start = (_A[a] | _B[b] | _C[c] | offset) & -size
+    except (KeyError, ValueError):
+        return _parse_any_span(text)
+    return start, start + size
+
+
+class _Endings(dict[str, Span]):
+    """What an ending such as `128/25` says. Long lists repeat a few, so each is parsed once."""
+
+    def __missing__(self, ending: str) -> Span:
+        if not re.fullmatch(r"\d+(/\d+)?", ending):
+            raise KeyError(ending)
+        start, stop = _parse_any_span(f"0.0.0.{ending}")
+        self[ending] = start, stop - start
+        return self[ending]
+
+
+_ENDINGS = _Endings()
+
+
+def _parse_any_span(text: str) -> Span:
     written, slash, suffix = text.partition("/")
     if slash:
         address = parse_address(written.rstrip())
@@ -155,7 +182,7 @@ def looks_like_address(text: str) -> bool:
 
 def format_address(address: int) -> str:
     if address < V4_STOP:
-        return inet_ntoa(address.to_bytes(4))
+        return f"{_HALVES[address >> 16]}.{_HALVES[address & 0xFFFF]}"
     if address in (UNKNOWN_V4, UNKNOWN_V6):
         return "internet"
     return inet_ntop(AF_INET6, (address - V6_START).to_bytes(16))
@@ -165,16 +192,27 @@ def format_range(start: int, stop: int) -> str:
     return f"{format_address(start)}-{format_address(stop - 1)}"
 
 
-def cidrs(start: int, stop: int) -> Iterator[str]:
-    """The fewest CIDR blocks that make up a span."""
-    base, bits = (0, 32) if start < V6_START else (V6_START, 128)
-    while start < stop:
-        size = 1 << ((stop - start).bit_length() - 1)
-        aligned = (start - base) & (base - start)
-        if 0 < aligned < size:
-            size = aligned
-        yield f"{format_address(start)}/{bits + 1 - size.bit_length()}"
-        start += size
+class _Halves(dict[int, str]):
+    """Sixteen bits as two octets."""
+
+    def __missing__(self, bits: int) -> str:
+        return self.setdefault(bits, f"{bits >> 8}.{bits & 255}")
+
+
+_HALVES = _Halves()
+
+
+def cidrs(spans: Iterable[Span]) -> Iterator[str]:
+    """The fewest CIDR blocks that make up the spans."""
+    for start, stop in spans:
+        base, lengths = (0, _V4_SUFFIXES) if start < V6_START else (V6_START, _V6_SUFFIXES)
+        while start < stop:
+            size = stop - start
+            if size not in lengths or (start - base) % size:
+                size = 1 << (size.bit_length() - 1)
+                size = min(size, (start - base) & (base - start) or size)
+            yield format_address(start) + lengths[size]
+            start += size
 
 
 def format_span(start: int, stop: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ..model import limits
@@ -16,10 +17,12 @@ from .entries import reading
 from .files import Source, decode
 from .tree import Record, parse_json
 
+_BLOCK = 500
 
-def _spans(lines: Sequence[str], origin: Origin) -> Iterator[tuple[int, Span]]:
-    started = False
-    for number, line in enumerate(lines, 1):
+
+def _spans(lines: Sequence[str], origin: Origin, above: int = 0) -> Iterator[tuple[int, Span]]:
+    started = above > 0
+    for number, line in enumerate(lines, above + 1):
         try:
             yield number, parse_span(line)
             started = True
@@ -30,6 +33,16 @@ def _spans(lines: Sequence[str], origin: Origin) -> Iterator[tuple[int, Span]]:
                     for item in values.split_addresses(written.strip()):
                         started = True
                         yield number, parse_span(item)
+
+
+def _span_blocks(lines: Sequence[str], origin: Origin) -> Iterator[list[Span]]:
+    """Most of a long list is bare addresses, which need no look at each line."""
+    for at in range(0, len(lines), _BLOCK):
+        block = lines[at : at + _BLOCK]
+        try:
+            yield list(map(parse_span, block))
+        except InputError:
+            yield [span for _, span in _spans(block, origin, at)]
 
 
 def _lines(text: str, origin: Origin) -> list[str]:
@@ -114,7 +127,7 @@ def read_addresses(
             "a plain list has no services or regions", "Leave out --service and --region.", origin
         )
     else:
-        found = AddressSet.of(span for _, span in _spans(_lines(text, origin), origin))
+        found = AddressSet.of(chain.from_iterable(_span_blocks(_lines(text, origin), origin)))
     if not found:
         raise InputError(
             "no address is in this list"

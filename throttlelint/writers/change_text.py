@@ -136,4 +136,4 @@ def ranges(result: Generated) -> str:
 
 
 def cidr(result: Generated) -> str:
-    return "\n".join([block for span in result.ranges.spans() for block in cidrs(*span)]) + "\n"
+    return "\n".join(cidrs(result.ranges.spans())) + "\n"
