@@ -94,7 +94,8 @@ class Audit:
         """The effective rules between some addresses and public ones, family by family."""
         found = []
         for rule in self.matcher.pick(self.effective):
-            for source, target in rule.boxes():
+            inside = rule.source <= PRIVATE and rule.target <= PRIVATE
+            for source, target in () if inside else rule.boxes():
                 ends = [Outward(rule, source, target), Outward(rule, target, source)]
                 public = [
                     one for one in ends if not one.target <= PRIVATE and mostly_public(one.target)

@@ -22,7 +22,7 @@ NEEDS = ("rules",)
 
 
 def _spills(side: AddressSet) -> Iterator[AddressSet]:
-    for span in side.spans():
+    for span in () if side <= PRIVATE else side.spans():
         if PRIVATE.meets(*span):
             part = AddressSet(span)
             if part not in (ALL_V4, ALL_V6) and mostly_public(part):
@@ -31,14 +31,9 @@ def _spills(side: AddressSet) -> Iterator[AddressSet]:
 
 def check(audit: Audit) -> Iterator[Finding]:
     for rule, phases in zip(audit.site.rules, audit.matcher.phases, strict=True):
-        sides = (
-            ((rule.target, rule.source), (rule.source, rule.target))
-            if phases or rule.encrypt
-            else ()
-        )
-        for part, other in islice(
-            ((part, other) for side, other in sides for part in _spills(side)), 1
-        ):
+        sides = (rule.target, rule.source), (rule.source, rule.target)
+        spills = ((part, other) for side, other in sides for part in _spills(side))
+        for part, other in islice(spills, 1) if phases or rule.encrypt else ():
             private = part & PRIVATE
             yield Finding(
                 "warning",

@@ -46,7 +46,7 @@ def _running_hours(audit: Audit, job: Job) -> Window:
         stop = start + (
             WEEK if run.finish is None else min(max(int(run.finish - run.start), 1), WEEK)
         )
-        spans += [(start, stop), (start - WEEK, stop - WEEK)]
+        spans += [(start, stop), (0, stop - WEEK)] if stop > WEEK else [(start, stop)]
     return Window.of(spans) & job.window
 
 
@@ -69,17 +69,15 @@ def check(audit: Audit) -> Iterator[Finding]:
         if hours := free and free & _running_hours(audit, job):
             told.add(job.name)
             unseen = any(rule.otherwise_unknown for rule in rules)
+            lacking = "the export shows no limit for it" if unseen else "nothing throttles it"
+            first = 'Look in the console for an "Unthrottle to" value first. ' * unseen
+            ends = f"{route.source.name} and {route.target.name}"
             yield Finding(
                 "warning",
                 job,
                 f'Job "{job.name}" goes {crossing} in office hours ({format_moment(hours.first)}), '
-                "and "
-                f"{'the export shows no limit for it' if unseen else 'nothing throttles it'} then.",
-                'Look in the console for an "Unthrottle to" value first. ' * unseen
-                + (
-                    f"Cover {route.source.name} and {route.target.name} with a rule, or move "
-                    "the job."
-                ),
+                f"and {lacking} then.",
+                f"{first}Cover {ends} with a rule, or move the job.",
                 rules[:MOST_RELATED],
                 flow(route, hours.first),
             )

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import chain
 from operator import and_
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..model.addresses import PRIVATE, AddressSet
 from ..model.directory import Directory
@@ -19,12 +19,11 @@ from ..model.week import ALWAYS, Window
 from ..model.words import listed
 from . import assumptions
 from .cells import cells
-from .coverage import Coverage, pairs_key
-from .index import bits, mask_of
-from .matching import Matcher, PairIndex, window_edges
+from .comparison import Comparison, Effect, Kind, Step
+from .index import bits
+from .matching import Matcher, PairIndex
 from .witness import Witness, pick_witness
 
-Kind = Literal["limit", "encryption", "restore", "sharing"]
 Value = float | bool | tuple[str, ...] | None
 _KINDS: tuple[Kind, ...] = ("limit", "encryption", "restore", "sharing")
 
@@ -55,119 +54,6 @@ class Difference(NamedTuple):
     assumptions: list[str]
 
 
-class _Effect(NamedTuple):
-    """One limit of one rule or, with a limit of 0, its encryption."""
-
-    limit: float
-    rule: Rule
-    window: Window
-    new: bool
-
-    def key(self) -> object:
-        return pairs_key(self.rule), self.limit, self.window, self.limit and self.rule.restores
-
-
-class _Step(NamedTuple):
-    """A change of one kind, by the places of the effects that hold before and after."""
-
-    kind: Kind
-    before: int | None
-    after: int | None
-
-
-def _unshadowed(rules: Sequence[Rule]) -> list[Rule]:
-    shadows = Coverage(Matcher(rules)).shadows()
-    return [rule for place, rule in enumerate(rules) if place not in shadows]
-
-
-def _effects(rules: Sequence[Rule], new: bool) -> Iterator[_Effect]:
-    for rule in _unshadowed([rule for rule in rules if rule.limit]):
-        for window, limit in rule.phases():
-            yield _Effect(limit, rule, window, new)
-    # Seen as equal limits, encryption is needless in just the way that throttling is.
-    alike = [Rule(r.name, r.source, r.target, 1, origin=r.origin) for r in rules if r.encrypt]
-    for rule in _unshadowed(alike):
-        yield _Effect(0, rule, ALWAYS, new)
-
-
-class _Comparison:
-    """Times are masks over the stretches between `edges`; other masks are over `effects`."""
-
-    def __init__(self, old: Sequence[Rule], new: Sequence[Rule]) -> None:
-        # With the lowest limit last, a mask's top bit is the effect that wins.
-        self.effects = effects = sorted(
-            [*_effects(old, False), *_effects(new, True)], key=lambda e: -e.limit
-        )
-        self.edges = window_edges(effect.rule for effect in effects)
-        self.week = (1 << len(self.edges) - 1) - 1
-        windows = {effect.window for effect in effects}
-        times = {window: mask_of(edge in window for edge in self.edges[:-1]) for window in windows}
-        self.times = [times[effect.window] for effect in effects]
-        keys = [effect.key() for effect in effects]
-        present = {(key, effect.new) for key, effect in zip(keys, effects, strict=True)}
-        self.changed = mask_of(
-            (k, not e.new) not in present for k, e in zip(keys, effects, strict=True)
-        )
-        self.new = mask_of(effect.new for effect in effects)
-        self.limiting = mask_of(effect.limit for effect in effects)
-        self.restoring = mask_of(effect.limit and effect.rule.restores for effect in effects)
-        self._weeks: dict[int, list[tuple[int | None, int]]] = {}
-
-    def hours(self, times: int) -> Window:
-        return Window.of((self.edges[n], self.edges[n + 1]) for n in bits(times))
-
-    def limit(self, place: int | None) -> float | None:
-        return None if place is None else self.effects[place].limit
-
-    def _week(self, mask: int) -> list[tuple[int | None, int]]:
-        """The effect that wins at each time."""
-        if mask not in self._weeks:
-            week = self._weeks[mask] = []
-            rest = self.week
-            while mask and rest:
-                place = mask.bit_length() - 1
-                mask ^= 1 << place
-                if won := rest & self.times[place]:
-                    week.append((place, won))
-                    rest ^= won
-            week += [(None, rest)] if rest else []
-            return week
-        return self._weeks[mask]
-
-    def _shifts(self, mask: int) -> list[tuple[int | None, int | None, int]]:
-        after = mask & self.new
-        return [
-            (old, new, both)
-            for old, old_times in self._week(mask ^ after)
-            for new, new_times in self._week(after)
-            if (both := old_times & new_times) and self.limit(old) != self.limit(new)
-        ]
-
-    def steps(self, mask: int) -> tuple[list[tuple[_Step, int]], tuple[int, int]]:
-        """A cell's changes with their times; and when its backups, and its restores, change."""
-        limits = self._shifts(mask & self.limiting)
-        restores = self._shifts(mask & self.restoring) if self.restoring else []
-        found = [(_Step("limit", old, new), times) for old, new, times in limits]
-        for old, new, times in restores:
-            # Restores that are throttled like backups, before and after, are handled as ever.
-            for backup_old, backup_new, backup_times in limits:
-                alike = self.limit(old) == self.limit(backup_old) and self.limit(new) == self.limit(
-                    backup_new
-                )
-                if alike and None not in (old, new):
-                    times &= ~backup_times
-            found += [(_Step("restore", old, new), times)] if times else []
-        if encrypting := mask ^ (mask & self.limiting):
-            after = encrypting & self.new
-            if not after or after == encrypting:
-                place = encrypting.bit_length() - 1
-                step = (
-                    _Step("encryption", None, place) if after else _Step("encryption", place, None)
-                )
-                found.append((step, self.week))
-        return found, (sum(one[2] for one in limits), sum(one[2] for one in restores))
-
-
 class _Pools:
     """Finds traffic that keeps its limit but no longer shares it as it did.
 
@@ -175,31 +61,35 @@ class _Pools:
     keep their limit, that cap has been split, or has come into being.
     """
 
-    def __init__(self, comparison: _Comparison) -> None:
+    def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
         self._kept: dict[tuple[int, bool], dict[int, tuple[int, int, Traffic]]] = defaultdict(dict)
         self._shifted: dict[tuple[int, bool], int] = defaultdict(int)
-        self._open = comparison.changed & comparison.limiting
+        """For the times at which a cell's limit moved: the effects in any such cell."""
+        self._alone: dict[tuple[int, bool], int] = defaultdict(int)
+        """Likewise, those that no one effect of the other side holds: more cells change nothing."""
+        old = comparison.limiting & ~comparison.new
+        self._other_side = {True: old, False: comparison.limiting ^ old}
+        self._open = {False: comparison.changed & comparison.limiting}
+        self._open[True] = self._open[False] & comparison.restoring
 
     def see(
         self, mask: int, shifted: tuple[int, int], sources: AddressSet, targets: list[Span]
     ) -> None:
         comparison = self._comparison
-        for place in bits(mask & self._open):
-            effect = comparison.effects[place]
-            for restore in (False, True) if effect.rule.restores else (False,):
-                self._shifted[place, restore] |= shifted[restore]
-                if times := comparison.times[place] & ~shifted[restore]:
-                    kept = self._kept[place, restore]
-                    if times in kept:
-                        common, first, traffic = kept[times]
-                    else:
-                        common, first, traffic = (
-                            mask,
-                            mask,
-                            Traffic(sources, AddressSet.of(targets), ALWAYS),
-                        )
+        for restore, moved in zip((False, True), shifted, strict=True):
+            if not (present := mask & self._open[restore]):
+                continue
+            self._shifted[moved, restore] |= present
+            for place in bits(present & comparison.outside(moved) & ~self._alone[moved, restore]):
+                kept, times = self._kept[place, restore], comparison.times[place] & ~moved
+                if times in kept:
+                    common, first, traffic = kept[times]
                     kept[times] = common & mask, first, traffic
+                    if not common & self._other_side[comparison.effects[place].new]:
+                        self._alone[moved, restore] |= 1 << place
+                else:
+                    kept[times] = mask, mask, Traffic(sources, AddressSet.of(targets), ALWAYS)
 
     def changes(self) -> Iterator[tuple[int, int, Traffic]]:
         """Each such effect, with the mask and the traffic of one of its cells."""
@@ -207,13 +97,14 @@ class _Pools:
         effects = comparison.effects
         for (place, restore), kept in self._kept.items():
             effect = effects[place]
-            others = comparison.restoring if restore else comparison.limiting
-            others &= ~comparison.new if effect.new else comparison.new
-            split = 0
+            others = self._other_side[effect.new] & (comparison.restoring if restore else -1)
+            split = moved = 0
+            for (times, of_restores), present in self._shifted.items():
+                moved |= times if of_restores == restore and present >> place & 1 else 0
             for time in bits(comparison.times[place]):
                 commons = [common for times, (common, _, _) in kept.items() if times >> time & 1]
                 # Where the rule's own limit moved, a pool of any size continues it.
-                any_limit = self._shifted[place, restore] >> time & 1
+                any_limit = moved >> time & 1
                 if commons and not any(
                     comparison.times[n] >> time & 1
                     and (any_limit or effects[n].limit <= effect.limit)
@@ -235,7 +126,7 @@ def _witness(directories: Sequence[Directory], traffic: list[Traffic]) -> Witnes
 
 
 def _step_change(
-    step: _Step, effects: Sequence[_Effect], traffic: list[Traffic], witness: Witness
+    step: Step, effects: Sequence[Effect], traffic: list[Traffic], witness: Witness
 ) -> Change:
     sides = [None if place is None else effects[place] for place in step[1:]]
     before, after = (bool(one) if step.kind == "encryption" else one and one.limit for one in sides)
@@ -244,7 +135,7 @@ def _step_change(
 
 
 def _sharing_change(
-    effect: _Effect, beside: Sequence[_Effect], shared: Traffic, witness: Witness
+    effect: Effect, beside: Sequence[Effect], shared: Traffic, witness: Witness
 ) -> Change:
     active = [one for one in reversed(beside) if shared.hours.first in one.window]
     before, after = (tuple(e.rule.name for e in active if e.new == new) for new in (False, True))
@@ -265,12 +156,12 @@ def _with_export_gaps(change: Change, unseen: Sequence[Matcher]) -> Change:
 def rule_changes(
     old: Sequence[Rule], new: Sequence[Rule], directories: Sequence[Directory]
 ) -> list[Change]:
-    comparison = _Comparison(old, new)
+    comparison = Comparison(old, new)
     effects, pools = comparison.effects, _Pools(comparison)
     index = PairIndex([(effect.rule.source, effect.rule.target) for effect in effects])
-    areas: dict[_Step, dict[tuple[AddressSet, int], list[AddressSet]]] = {}
+    areas: dict[Step, dict[tuple[AddressSet, int], list[AddressSet]]] = {}
     for sources, row in cells(index, comparison.changed):
-        targets: dict[tuple[_Step, int], list[Span]] = defaultdict(list)
+        targets: dict[tuple[Step, int], list[Span]] = defaultdict(list)
         for mask, spans in row.items():
             steps, shifted = comparison.steps(mask)
             pools.see(mask, shifted, sources, spans)

@@ -1,7 +1,8 @@
 """The lowest value of one rule's limit at which every deadline is met."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from math import ceil, isqrt
 from typing import Literal, NamedTuple
 
 from ..model.errors import InputError
@@ -18,6 +19,8 @@ from .topology import Limiter, Topology
 Vary = Literal["limit", "otherwise"]
 
 _MOST_MBIT = 10**7
+_USUAL_MBIT = 100
+_MOST_ESTIMATES = 6
 
 
 class Headroom(NamedTuple):
@@ -93,6 +96,47 @@ def _headroom(topology: Topology, rule: Rule) -> list[Headroom]:
     return [Headroom(link.name, link.capacity, max(link.capacity - taken, 0.0)) for link in links]
 
 
+def _is_enough(week: Forecast) -> bool:
+    return not any(run.missed_deadline for run in week.runs)
+
+
+def _estimate(low: int, late: Forecast, high: int, timely: Forecast) -> int | None:
+    """The value that is just enough if each late run ends at a + b / value, as it does alone."""
+    ends = {(run.job, run.start): run.finish for run in timely.runs}
+    needed = []
+    for run in late.runs:
+        soonest = ends.get((run.job, run.start))
+        if (
+            run.missed_deadline
+            and not run.stopped
+            and run.deadline
+            and soonest
+            and (run.finish or 0) > soonest
+        ):
+            slack = max(run.deadline - soonest, 0) / ((run.finish or 0) - soonest)
+            needed.append(1 / (1 / high + slack * (1 / low - 1 / high)))
+    return ceil(max(needed)) if needed else None
+
+
+def _lowest_enough(week_at: Callable[[int], Forecast]) -> tuple[int, Forecast]:
+    """A value that is enough while one less is not, with its week; or else the highest."""
+    low, high, timely = 0, _MOST_MBIT, week_at(_MOST_MBIT)
+    value, estimates = _USUAL_MBIT, _MOST_ESTIMATES
+    late = None
+    while high - low > 1 and _is_enough(timely):
+        week = week_at(value)
+        if _is_enough(week):
+            high, timely = value, week
+        else:
+            low, late = value, week
+        # The answer may have any magnitude, so halve the ratio before the difference.
+        value = isqrt(max(low, 1) * high) if high > 4 * low else (low + high) // 2
+        if late and estimates and (estimate := _estimate(low, late, high, timely)):
+            value, estimates = estimate, estimates - 1
+        value = min(max(value, low + 1), high - 1)
+    return high, timely
+
+
 def plan(site: Site, rule: Rule, vary: Vary) -> Plan:
     if vary == "otherwise" and (rule.limit is None or rule.window == ALWAYS):
         raise InputError(
@@ -116,18 +160,8 @@ def plan(site: Site, rule: Rule, vary: Vary) -> Plan:
     def week_at(mbit: int) -> Forecast:
         return simulate_week(topology, jobs, rules_at(mbit))
 
-    def enough(week: Forecast) -> bool:
-        return not any(run.missed_deadline for run in week.runs)
-
-    low, high, week = 0, _MOST_MBIT, week_at(_MOST_MBIT)
-    feasible = enough(week)
-    while feasible and high - low > 1:
-        # The answer may have any magnitude, so halve the ratio before the difference.
-        middle = (
-            max(int((max(low, 1) * high) ** 0.5), low + 1) if high > 4 * low else (low + high) // 2
-        )
-        tried = week_at(middle)
-        low, high, week = (low, middle, tried) if enough(tried) else (middle, high, week)
+    high, week = _lowest_enough(week_at)
+    feasible = _is_enough(week)
     place = next(n for n, one in enumerate(site.rules) if one is rule)
     used = [
         rules_at(high)[n] for n in {n for route in topology.routes_of(jobs) for n in route.rules}

@@ -1,4 +1,4 @@
-"""Sets of whole numbers as sorted, disjoint, half-open intervals."""
+"""Sets of whole numbers from 0 up, as sorted, disjoint, half-open intervals."""
 
 from __future__ import annotations
 
@@ -87,7 +87,12 @@ class Intervals:
         return self.union((self, other))
 
     def __le__(self, other: Intervals) -> bool:
-        return (self & other).bounds == self.bounds
+        mine, theirs = self.bounds, other.bounds
+        for at in range(0, len(mine), 2):
+            place = bisect_right(theirs, mine[at])
+            if place % 2 == 0 or theirs[place] < mine[at + 1]:
+                return False
+        return True
 
     def __bool__(self) -> bool:
         return bool(self.bounds)

@@ -6,7 +6,7 @@ from itertools import starmap
 
 from ..engine.diff import Change, Difference, Value
 from ..engine.generate import Generated, pool_advice
-from ..model.notation import cidrs, format_address, format_range
+from ..model.notation import cidrs, format_range
 from ..model.outcome import Outcome
 from ..model.words import counted, listed
 from .lint_text import witness_options
@@ -113,10 +113,8 @@ def generate(page: Page, result: Generated, losses: Sequence[Change]) -> None:
             "of them:",
             style="bold",
         )
-        spans = result.ranges.spans()
-        page.table(
-            ["first", "last"], ([format_address(a), format_address(b - 1)] for a, b in spans), 2
-        )
+        for span in result.ranges.spans():
+            page.line(f"  {format_range(*span)}")
     page.gap()
     if result.replaced:
         page.say(
