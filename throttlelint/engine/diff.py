@@ -66,10 +66,6 @@ class _Pools:
         self._kept: dict[tuple[int, bool], dict[int, tuple[int, int, Traffic]]] = defaultdict(dict)
         self._shifted: dict[tuple[int, bool], int] = defaultdict(int)
         """For the times at which a cell's limit moved: the effects in any such cell."""
-        self._alone: dict[tuple[int, bool], int] = defaultdict(int)
-        """Likewise, those that no one effect of the other side holds: more cells change nothing."""
-        old = comparison.limiting & ~comparison.new
-        self._other_side = {True: old, False: comparison.limiting ^ old}
         self._open = {False: comparison.changed & comparison.limiting}
         self._open[True] = self._open[False] & comparison.restoring
 
@@ -81,13 +77,11 @@ class _Pools:
             if not (present := mask & self._open[restore]):
                 continue
             self._shifted[moved, restore] |= present
-            for place in bits(present & comparison.outside(moved) & ~self._alone[moved, restore]):
+            for place in bits(present & comparison.outside(moved)):
                 kept, times = self._kept[place, restore], comparison.times[place] & ~moved
                 if times in kept:
                     common, first, traffic = kept[times]
                     kept[times] = common & mask, first, traffic
-                    if not common & self._other_side[comparison.effects[place].new]:
-                        self._alone[moved, restore] |= 1 << place
                 else:
                     kept[times] = mask, mask, Traffic(sources, AddressSet.of(targets), ALWAYS)
 
@@ -97,7 +91,8 @@ class _Pools:
         effects = comparison.effects
         for (place, restore), kept in self._kept.items():
             effect = effects[place]
-            others = self._other_side[effect.new] & (comparison.restoring if restore else -1)
+            others = comparison.restoring if restore else comparison.limiting
+            others &= ~comparison.new if effect.new else comparison.new
             split = moved = 0
             for (times, of_restores), present in self._shifted.items():
                 moved |= times if of_restores == restore and present >> place & 1 else 0
