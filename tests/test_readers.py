@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 
 import openpyxl
 import pytest
@@ -73,6 +74,10 @@ SAVED_AS = {
     "another column": lambda text: with_header(
         text.replace("\n", ",x\n"), lambda h: h[:-1] + "Owner"
     ),
+    "markdown": lambda text: (
+        "```\n" + with_header(delimited(text, "|"), lambda h: h + "\n---|---") + "```"
+    ),
+    "old macOS": lambda text: unicodedata.normalize("NFD", text).replace("\n", "\r"),
     "xlsx": as_workbook,
 }
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..engine import assumptions
 from ..model.errors import InputError
 from ..model.site import Ignore, Site
-from ..model.words import counted
+from ..model.words import counted, listed, quoted
 from ..readers.baseline import Accepted
 from .audit import Audit
 from .finding import SEVERITIES, Finding, Severity, some
@@ -71,6 +71,13 @@ def _notes(audit: Audit, ran: Collection[str]) -> Iterator[str]:
     yield from assumptions.unknown_hours(audit.site.rules)
     if endless := [job for job in audit.site.jobs if not (job.sources and job.targets)]:
         yield f'The traffic of {some(endless)} was not checked, for lack of "from" or "to".'
+    unsure = (
+        (r for r in audit.week.runs if r.export_gap and r.deadline)
+        if "missed-deadline" in ran
+        else ()
+    )
+    if names := list(dict.fromkeys(quoted(run.job) for run in unsure if not run.missed_deadline)):
+        yield f'The deadline of {listed(names)} is met only if there is no "Unthrottle to" value.'
     if "missed-deadline" in ran and audit.week.left_out:
         left_out = counted(len(audit.week.left_out), "job")
         yield f"Deadlines were checked without {left_out}; `throttlelint forecast` says why."

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from ..engine.topology import Route
 from ..model.addresses import PRIVATE
 from ..model.site import Job
-from ..model.week import WEEK, Window, format_moment
+from ..model.week import Window, format_moment
 from .audit import Audit, flow
 from .finding import MOST_RELATED, Finding
 
@@ -40,14 +40,9 @@ def _crossing(audit: Audit, route: Route) -> str:
 
 def _running_hours(audit: Audit, job: Job) -> Window:
     """When it runs or, where that cannot be forecast, the moments at which it starts."""
-    spans = [(start, start + 1) for start in job.start if not audit.runs[job.name]]
-    for run in audit.runs[job.name]:
-        start = int(run.start) % WEEK
-        stop = start + (
-            WEEK if run.finish is None else min(max(int(run.finish - run.start), 1), WEEK)
-        )
-        spans += [(start, stop), (0, stop - WEEK)] if stop > WEEK else [(start, stop)]
-    return Window.of(spans) & job.window
+    runs = audit.runs[job.name]
+    starts = Window.of((start, start + 1) for start in job.start)
+    return (Window.union(run.hours for run in runs) if runs else starts) & job.window
 
 
 def _has_own_limit(audit: Audit, job: Job, route: Route) -> bool:

@@ -1,7 +1,9 @@
 """Options that commands share, and what is done with them."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +11,7 @@ import click
 from ..api.loading import load
 from ..model.errors import InputError, Origin
 from ..model.site import Site
+from ..model.units import is_unit
 from ..model.words import quoted
 from .output import Output, tell_beside
 
@@ -99,6 +102,10 @@ everything = click.option("--all", "everything", is_flag=True, help="Shorten not
 
 
 def read_site(paths: Sequence[str], rates: dict[str, str], **logs: Any) -> Site:
+    for path in paths:
+        if (is_unit(path) or re.fullmatch(r"\d\d?:\d\d[-\d:]*", path)) and not Path(path).exists():
+            remedy = 'Put quotes around a value that has a space, as in --rate "6 MB/s".'
+            raise InputError(f"{quoted(path)} stands where an input is expected", remedy)
     site = load(*paths, otherwise=rates, **logs)
     tell_beside(site.notes)
     return site

@@ -11,9 +11,12 @@ from typing import Any, NamedTuple, TextIO
 
 import click
 
+from ..model.errors import InputError
+from ..model.words import listed
 from ..writers.files import write_file, writing
 from ..writers.page import Page, in_ascii
 
+_NEVER_TEXT = (".xlsx", ".xls", ".pdf", ".docx", ".html", ".csv")
 _SUFFIXES = {".yml": "yaml", ".ps1": "powershell", ".xml": "junit"}
 
 
@@ -64,6 +67,9 @@ class Output(NamedTuple):
         """Without `--format`, the ending of the file's name decides."""
         suffix = Path(path or "").suffix.lower()
         implied = _SUFFIXES.get(suffix, suffix[1:])
+        if not chosen and implied not in formats and suffix in _NEVER_TEXT:
+            remedy = f"Its formats are: {listed(formats, 9)}."
+            raise InputError(f"this command writes no {suffix} file", remedy)
         return cls(
             chosen or (implied if implied in formats else formats[0]), None if path == "-" else path
         )

@@ -107,14 +107,16 @@ def _masks(topology: Topology, sources: Sequence[str], targets: Sequence[str]) -
     columns = (
         side.at_each(at) for at in (starts, ends) for side in (matcher.sources, matcher.targets)
     )
-    return [
+    masks = (
         a_source & b_target | a_target & b_source
         if a != b and a >= 0 <= b and (a < V6_START) == (b < V6_START)
         else by_name(row)
         for row, (a, b, a_source, a_target, b_source, b_target) in enumerate(
             zip(starts, ends, *columns, strict=True)
         )
-    ]
+    )
+    distinct: dict[int, int] = {}  # A mask is as long as the list of rules, so each is kept once.
+    return [distinct.setdefault(mask, mask) for mask in masks]
 
 
 def match(

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 from ..model import limits
 from ..model.errors import InputError
 from ..model.site import Job, Rule
-from ..model.week import WEEK
+from ..model.week import WEEK, Window
 from ..model.words import counted, listed, quoted
 from . import assumptions
 from .progress import Meter
@@ -36,6 +36,17 @@ class Run(NamedTuple):
     paused: float
     uncapped: bool
     """A stream had no cap, and so ended at once."""
+    export_gap: bool = False
+    """It runs outside an exported rule's window, where a limit that we cannot see may slow it."""
+
+    @property
+    def hours(self) -> Window:
+        """The times of the week that it touches."""
+        start = int(self.start) % WEEK
+        length = WEEK if self.finish is None else min(self.finish - self.start, WEEK)
+        # Streams without a cap end at the very moment at which a window lets them go.
+        stop = start + max(ceil(length - _LATE) + self.uncapped, 1)
+        return Window.of([(start, WEEK), (0, stop - WEEK)] if stop > WEEK else [(start, stop)])
 
     @property
     def limited_by(self) -> Limiter | None:
@@ -118,6 +129,22 @@ def _report(run: Running, offset: float) -> Run:
     )
 
 
+def _with_export_gaps(
+    topology: Topology, jobs: Sequence[Job], rules: Sequence[Rule], runs: list[Run]
+) -> list[Run]:
+    unseen: dict[str, Window] = {}
+    for job in jobs if any(rule.otherwise_unknown for rule in rules) else ():
+        met = (rules[place] for route in topology.routes(job) for place in route.rules)
+        hidden = {rule.window for rule in met if rule.otherwise_unknown}
+        unseen[job.name] = Window.union(job.window - window for window in hidden)
+    return [
+        run._replace(export_gap=True)
+        if (hours := unseen.get(run.job)) and hours & run.hours
+        else run
+        for run in runs
+    ]
+
+
 def simulate_week(
     topology: Topology, jobs: Sequence[Job], rules: Sequence[Rule], meter: Meter | None = None
 ) -> Forecast:
@@ -144,6 +171,7 @@ def simulate_week(
         elif run.start < offset and (run.finish is None or run.finish > offset):
             carried.append(_report(run, offset))
     skips = [Skipped(run.job.name, at - offset) for at, run in skipped]
+    runs = _with_export_gaps(topology, jobs, rules, runs)
     return Forecast(runs, skips, [], carried, bool(offset), [], [])
 
 

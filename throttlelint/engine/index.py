@@ -1,7 +1,7 @@
 """Which of many sets hold a point or meet a range. An answer is a mask: bit n is set n."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 from itertools import accumulate, compress, repeat
 from operator import or_, xor
@@ -55,10 +55,10 @@ class Index:
             mask ^= 1 << n
         return mask
 
-    def at_each(self, points: Iterable[float]) -> list[int]:
+    def at_each(self, points: Iterable[float]) -> Iterator[int]:
         if self._stride > 1:
-            return list(map(self.at, points))
-        return list(map(self._masks.__getitem__, map(bisect_right, repeat(self.edges), points)))
+            return map(self.at, points)
+        return map(self._masks.__getitem__, map(bisect_right, repeat(self.edges), points))
 
     def _any_of(self, low: int, high: int) -> int:
         return reduce(or_, [1 << n for n in self._owners[low:high]], 0)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..model.addresses import AddressSet
+from ..model.addresses import ANY, AddressSet
 from ..model.directory import End
 from ..model.site import Job
 from ..model.week import ALWAYS, Window
@@ -87,6 +87,8 @@ def _rule_suspects(
         due = matcher.match(_real(source), _real(target)) if seen else 0
         if not source.same_machine(target):
             doubtful = matcher.match(internet, target) | matcher.match(source, internet)
+        if not (source.seen and target.seen):
+            doubtful = matcher.between(source.seen or ANY, target.seen or ANY)
     told = set()
     for place in bits((seen | doubtful) & matcher.throttling):
         rule, matches = matcher.rules[place], bool(seen >> place & 1)

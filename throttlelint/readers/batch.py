@@ -53,6 +53,7 @@ class VeeamJob(NamedTuple):
 class Batch:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
+        self._rules = 0
         self.notes: list[str] = []
         self.clues: list[Clue] = []
         self.logs = 0
@@ -73,8 +74,9 @@ class Batch:
 
     def add(self, entry: Entry) -> None:
         self.entries.append(entry)
-        if len(self.entries) > limits.ENTRIES:
-            raise limits.too_many(limits.ENTRIES, "entries in one site", entry.origin)
+        self._rules += entry.kind == "rules"
+        limits.refuse_above(limits.RULES, self._rules, "rules", entry.origin)
+        limits.refuse_above(limits.ENTRIES, len(self.entries), "entries in one site", entry.origin)
 
     def parse(
         self, kind: str, written: dict[str, Any], origin: Origin, rank: Rank = Rank.EXPORT

@@ -189,7 +189,6 @@ def _ignore(entry: Entry) -> Ignore:
 
 
 def build(merged: dict[str, list[Entry]]) -> Site:
-    limits.refuse_above(limits.RULES, len(merged["rules"]), "rules")
     settings = {key: value for entry in merged["settings"] for key, value in entry.fields.items()}
     settings.pop("version", None)
     preferred = settings.pop("preferred_networks", AddressSet())

@@ -4,6 +4,7 @@ import glob
 import logging
 import os
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -59,7 +60,8 @@ def decode(data: bytes) -> Decoded:
 
     logging.getLogger("bs4.dammit").disabled = True  # It warns of every file that is no text.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    return Decoded(decoded.unicode_markup or "", decoded.original_encoding or "utf-8")
+    text = unicodedata.normalize("NFC", decoded.unicode_markup or "")
+    return Decoded(text, decoded.original_encoding or "utf-8")
 
 
 def expand_wildcards(inputs: Iterable[PathLike]) -> Iterator[str]:
@@ -69,7 +71,8 @@ def expand_wildcards(inputs: Iterable[PathLike]) -> Iterator[str]:
         if not path:
             raise InputError("an input's name is empty", "Give a file, a folder or -.")
         literal = not set(path) & set("*?[") or os.path.lexists(path)
-        yield from [path] if literal else sorted(glob.glob(path)) or [path]  # noqa: PTH207
+        found = [] if literal else sorted(glob.glob(path))  # noqa: PTH207
+        yield from [one for one in found if not is_hidden(Path(one).name)] or [path]
 
 
 def is_hidden(name: str) -> bool:

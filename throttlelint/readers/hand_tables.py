@@ -8,7 +8,7 @@ from ..model.notation import looks_like_address
 from ..model.words import quoted
 from . import values
 from .batch import Batch, TableFormat, having
-from .entries import FIELDS, Rank
+from .entries import FIELDS, Rank, reading
 from .rule_tables import read_rules
 from .table import Line, Row, Table, column_key, find_table
 
@@ -18,7 +18,35 @@ _NETWORK = ("network", "cidr", "prefix", "subnet")
 _MASK = ("mask", "subnetmask", "netmask", "prefixlength")
 _LOCATION = ("location", "site")
 _JOB_ALIASES = {"job": "name", "jobname": "name", "source": "from", "target": "to"}
-_JOB_ALIASES |= {"destination": "to"}
+_JOB_ALIASES |= {
+    "destination": "to",
+    "backupsize": "size",
+    "starttime": "start",
+    "schedule": "start",
+}
+_JOB_ALIASES |= {"finishby": "deadline", "bandwidthlimit": "limit", "active": "enabled"}
+_JOB_HINTS = {
+    "size": "size",
+    "start": "start starts begin begins",
+    "deadline": "deadline due",
+    "limit": "limit bandwidth throttle",
+    "streams": "streams channels",
+}
+_NOT_ITS_OWN = {
+    "gateway",
+    "gw",
+    "router",
+    "dns",
+    "ntp",
+    "nat",
+    "ilo",
+    "idrac",
+    "ipmi",
+    "bmc",
+    "old",
+    "mask",
+}
+_QUANTITIES = ("size", "limit", "streamspeed", "capacity", "throughput")
 
 
 def _fields(kind: str, row: Row) -> dict[str, object]:
@@ -42,26 +70,47 @@ def _with_mask(address: str, mask: str) -> str:
     return f"{address}/{mask.lstrip('/')}" if fits else address
 
 
+def _has_address(cell: str) -> bool:
+    return bool(re.search(r"\d\.\d+\.|::|:\w+:", cell))
+
+
 def _has_hosts(header: Set[str]) -> bool:
     return not header.isdisjoint(_HOST_NAME) and any(map(_ADDRESS.fullmatch, header))
 
 
 def _read_hosts(table: Table, batch: Batch, rank: Rank = Rank.TABLE) -> None:
-    address_columns = list(dict.fromkeys(filter(_ADDRESS.fullmatch, table.columns)))
-    table.refuse_misspelt({"seenas", "maxtasks", "throughput", "location"})
-    for row in table.rows():
-        cells = [row[column] for column in address_columns]
-        addresses = values.split_addresses([c for c in cells if c.lower() not in _NO_ADDRESS])
+    address_columns = [
+        key
+        for column, key in enumerate(table.columns)
+        if _ADDRESS.fullmatch(key) or table.words(column) & (_NOT_ITS_OWN | {"ip"}) == {"ip"}
+    ]
+    table.refuse_near_misses({"seenas", "maxtasks", "throughput", "location"})
+    above = ""
+    for row in table.rows(*_QUANTITIES):
+        name = row.first(*_HOST_NAME)
+        if above and not name:
+            raise InputError(
+                f"the row has no name, so it is ambiguous whether it belongs to {quoted(above)}",
+                "Repeat that name, or give the row its own.",
+                row.origin,
+            )
+        above = name
+        cells = [
+            row[key] for key in address_columns if _ADDRESS.fullmatch(key) or _has_address(row[key])
+        ]
+        addresses = [
+            one for c in cells if c.lower() not in _NO_ADDRESS for one in values.split_addresses(c)
+        ]
         mask = row.first(*_MASK)
         written = _fields("hosts", row) | {
-            "name": row.first(*_HOST_NAME),
+            "name": name,
             "addresses": [_with_mask(address, mask) for address in addresses],
             "location": row.first(*_LOCATION),
         }
         batch.parse("hosts", written, _quoting(row, written), rank)
 
 
-_NO_ADDRESS = ("-", "n/a", "unknown", "dhcp")
+_NO_ADDRESS = ("", "-", "n/a", "unknown", "dhcp")
 
 
 def _read_subnets(table: Table, batch: Batch, rank: Rank = Rank.TABLE) -> None:
@@ -92,15 +141,26 @@ def _has_jobs(header: Set[str]) -> bool:
     )
 
 
+def _schedule(row: Row) -> dict[str, str]:
+    """People often keep a job's days, and whether it is on, in columns of their own."""
+    with reading(row.origin, "enabled"):
+        if row["enabled"] and not values.flag(row["enabled"]):
+            return {"start": "", "after": ""}
+    return {"start": f"{row['days']} {row['start']}"} if row["days"] and row["start"] else {}
+
+
 def _read_jobs(table: Table, batch: Batch) -> None:
-    table.columns = [_JOB_ALIASES.get(column, column) for column in table.columns]
+    table.rename({old: new for old, new in _JOB_ALIASES.items() if new not in table.columns})
     _read_plain("jobs", table, batch, Rank.TABLE)
 
 
 def _read_plain(kind: str, table: Table, batch: Batch, rank: Rank) -> None:
-    table.refuse_misspelt(_columns(kind))
-    for row in table.rows():
+    sized = {"size": ""} if "disks" in table.columns else {}
+    table.refuse_near_misses(_columns(kind), _JOB_HINTS | sized if kind == "jobs" else None)
+    for row in table.rows(*_QUANTITIES):
         written = _fields(kind, row)
+        if kind == "jobs":
+            written |= _schedule(row)
         if kind == "links" and row["and"]:
             written["between"] = [row["between"], row["and"]]
         batch.parse(kind, written, _quoting(row, written), rank)

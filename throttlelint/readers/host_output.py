@@ -3,12 +3,13 @@
 import re
 from pathlib import PurePath
 
+from ..model import limits
 from ..model.addresses import LOCAL_ONLY, AddressSet
 from ..model.errors import Origin
 from ..model.notation import address_or_none, format_address, looks_like_address, parse_address
 from .batch import Batch, TableFormat, having
 from .entries import reading
-from .table import Table
+from .table import Table, refuse_long
 from .tree import Record
 
 _IPCONFIG_LINE = re.compile(r"\s+(\S.{0,80}?)(?: ?\.)*+ ?: (\S+).*")
@@ -30,6 +31,7 @@ def _add(name: str, address: str, prefix: str, origin: Origin, batch: Batch) -> 
 def read_ipconfig(text: str, origin: Origin, batch: Batch) -> bool:
     if ". . . :" not in text[:5000]:
         return False
+    refuse_long(text, origin)
     name, before = "", len(batch.entries)
     lines = [(n, _IPCONFIG_LINE.fullmatch(line)) for n, line in enumerate(text.splitlines(), 1)]
     pairs = [(n, found[1], found[2].partition("(")[0]) for n, found in lines if found]
@@ -46,6 +48,7 @@ def read_ifconfig(text: str, origin: Origin, batch: Batch) -> bool:
     """`ifconfig -a` of Linux, AIX, Solaris and BSD, and plain `ip addr`."""
     if not re.search(r"^(\d+: \S+)?[ \t]+inet6? ", text[:100_000], re.MULTILINE | re.IGNORECASE):
         return False
+    refuse_long(text, origin)
     for number, line in enumerate(text.splitlines(), 1):
         if found := _INET.search(line):
             mask = _INET_MASK.search(line)
@@ -67,6 +70,7 @@ def read_hosts_file(text: str, origin: Origin, batch: Batch) -> bool:
     first = re.search(r"^[ \t]*([\da-fA-F.:%]+)[ \t]+[a-zA-Z]", text[:100_000], re.MULTILINE)
     if not first or address_or_none(first[1]) is None:
         return False
+    refuse_long(text, origin)
     hosts: list[tuple[str, str, Origin]] = []
     local: list[tuple[str, str, Origin]] = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -76,6 +80,7 @@ def read_hosts_file(text: str, origin: Origin, batch: Batch) -> bool:
                 address = parse_address(words[0])
             host = (words[1] if words[1:] else words[0], words[0], place)
             (local if address in _NO_HOST else hosts).append(host)
+            limits.refuse_above(limits.ENTRIES, len(hosts) + len(local), "addresses", place)
     for name, written, place in hosts or local:
         _add(name, written, "", place, batch)
     return True

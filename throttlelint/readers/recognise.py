@@ -88,6 +88,7 @@ def _read_json(tree: Any, text: str, source: Source, batch: Batch) -> bool:
 
 
 def _read_text(text: str, source: Source, batch: Batch) -> bool:
+    text = text if "\n" in text else text.replace("\r", "\n")
     origin, head = source.origin, text[:_HEAD].lstrip()
     if re.match(r'\{\s*["}]|\[\s*[{\]"]', head):
         try:

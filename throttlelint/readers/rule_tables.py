@@ -29,10 +29,14 @@ _ALIASES = {
     "targetstart": "targetipstart targetstart targetstartip",
     "targetend": "targetipend targetend targetendip",
     "throttles": "throttlingenabled throttling",
-    "limit": "limit throttlingvalue bandwidth speedlimit throttleto",
+    "limit": "limit throttlingvalue bandwidth bandwidthlimit maxbandwidth speedlimit throttleto",
     "unit": "throttlingunit unit",
     "windowed": "throttlingwindowenabled",
-    "window": "window throttlingwindowoptions throttlingwindow schedule",
+    "window": "window throttlingwindowoptions throttlingwindow schedule timeperiod hours",
+    "days": "days",
+    "start": "start starttime",
+    "end": "end endtime",
+    "enabled": "enabled active",
     "otherwise": "otherwise unthrottleto",
     "encrypt": "encrypt encryptionenabled encryption encrypted",
     "restores": "restores restorethrottlingallowed",
@@ -40,6 +44,11 @@ _ALIASES = {
 }
 _KEYS = {alias: key for key, aliases in _ALIASES.items() for alias in aliases.split()}
 _KEYS |= {alias.replace("target", "destination"): key for alias, key in _KEYS.items()}
+_HINTS = {
+    "limit": "limit bandwidth speed rate throttle mbps cap",
+    "window": "window schedule hours period when",
+    "encrypt": "encrypt encrypted encryption",
+}
 _SETTINGS = {"throttles", "limit", "otherwise", "encrypt"}
 
 
@@ -107,6 +116,9 @@ def _read_rule(row: Row, origin: Origin, rank: Rank) -> Entry:
     try:
         if rank is Rank.EXPORT and not row["throttles"] and row["limit"]:
             raise InputError("it does not say whether throttling is on", "Fill in True or False.")
+        if "throttles" not in row and (row["limit"], row["unit"]) == ("1", "MbitPerSec"):
+            cause = "is what Veeam exports for no throttling, and ThrottlingEnabled is missing"
+            refuse_lossy(f"{subject}: 1 MbitPerSec {cause}", origin)
         # Settings that are switched off keep their values, so the flags come first.
         stated = row["throttles"] or row["limit"].lower() in ("none", "unlimited")
         if stated and not values.flag(row["throttles"] or "false"):
@@ -124,22 +136,28 @@ def _read_rule(row: Row, origin: Origin, rank: Rank) -> Entry:
                     fields["imported"] = fields["window"] != ALWAYS
         elif row["window"]:
             fields["window"] = _window(row, subject)
+        if row["enabled"] and not values.flag(row["enabled"]):
+            fields |= {"limit": None, "encrypt": False}
     except InputError as error:
         raise error if error.origin.file else error.at(origin, subject) from None
     return entry
 
 
 def read_rules(table: Table, batch: Batch, rank: Rank = Rank.TABLE) -> None:
-    table.refuse_misspelt(_KEYS.keys() | {"id"})
-    table.columns = [_KEYS.get(column, "") for column in table.columns]
+    table.rename(_KEYS)
+    table.refuse_near_misses(_KEYS.keys() | _ALIASES.keys() | {"id"}, _HINTS)
+    table.columns = [column if column in _ALIASES else "" for column in table.columns]
     if "sourcestart" in table.columns and _SETTINGS.isdisjoint(table.columns):
         refuse_lossy("the table has no column for the limit", table.origin)
     if "throttles" in table.columns and "sourcestart" in table.columns:
         rank = Rank.EXPORT
     file, _, sheet, *_ = table.origin
-    for row in table.rows():
+    for row in table.rows("limit", "otherwise"):
         row.pop("", None)
         quote = ",".join([cell if len(cell) < 90 else _shorten(cell) for cell in row.values()])
+        if row["days"] or row["start"] or row["end"]:
+            hours = f"{row['start']}-{row['end']}" if row["start"] or row["end"] else row["window"]
+            row["window"] = f"{row['days']} {hours}".strip()
         batch.add(_read_rule(row, Origin(file, row.origin.line, sheet, quote), rank))
 
 

@@ -21,6 +21,7 @@ def _children(folder: Path, besides: Iterable[PathLike]) -> list[Path]:
             for child in sorted(folder.iterdir())
             if not is_hidden(child.name)
             and os.path.realpath(child) not in other
+            and not all((child / name).exists() for name in ("index.html", "summary.xlsx"))
             and (child.is_dir() or child.suffix.lower() not in _NEVER_A_SITE)
         ]
     except OSError as error:

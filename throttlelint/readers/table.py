@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain, islice
 from typing import Any
 
 from ..model import limits
-from ..model.errors import InputError, Origin, suggest
+from ..model.errors import InputError, Origin
 from ..model.units import is_unit
 from .tree import Record
 
@@ -17,7 +17,9 @@ Line = tuple[int, list[str]]
 HeaderTest = Callable[[Set[str]], object]
 
 _TITLE_LINES = 50
-_UNIT_IN_HEADER = re.compile(r"(.+?)\s*[(\[]([^()\[\]]{1,12})[)\]]\s*")
+_UNIT_IN_HEADER = re.compile(r"(.+?)(?:[ _]in)?[ _,(\[]+([^ _()\[\]]{1,12})[)\]]?")
+_TIME_UNITS = ("h", "min")
+_THOUSANDS = re.compile(r"([1-9]\d{0,2})\.(\d{3})(?![\d.])")
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -27,9 +29,9 @@ def column_key(header: str) -> str:
 
 
 def _split_header(header: str) -> tuple[str, str]:
-    """The key of `Limit (Mbps)`, and its unit."""
+    """The key of `Limit (Mbps)` or `Size in GB`, and its unit."""
     found = len(header) < 100 and _UNIT_IN_HEADER.fullmatch(header)
-    if found and is_unit(found[2]):
+    if found and (is_unit(found[2]) or found[2] in _TIME_UNITS):
         return column_key(found[1]), found[2]
     return column_key(header), ""
 
@@ -57,13 +59,24 @@ class Table:
         self.columns = [key for key, _ in parts]
         self._units = {key: unit for key, unit in parts if unit}
         self._lines = lines
+        self.decimal_comma = False
+        """Semicolons come from an Excel that writes a thousand as 1.000."""
         self.origin = origin
+
+    def words(self, column: int) -> set[str]:
+        return set(
+            re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self._header[column]).lower())
+        )
+
+    def rename(self, keys: Mapping[str, str]) -> None:
+        self.columns = [keys.get(key, key) for key in self.columns]
+        self._units = {keys.get(key, key): unit for key, unit in self._units.items()}
 
     def place(self, line: int) -> Origin:
         return Origin(self.origin.file, line, self.origin.sheet)
 
     def lines(self) -> Iterator[Line]:
-        """Each filled row as a list as long as the header."""
+        """Each row that is more than a ruled line, as a list as long as the header."""
         header, width = self._header, len(self._header)
         for count, (line, cells) in enumerate(self._lines):
             cells = [cell.strip() for cell in cells]
@@ -74,15 +87,16 @@ class Table:
                         "Put quotes around any cell that holds the separator.",
                         self.place(line),
                     )
-                if len(cells) == 1 and cells[0].startswith("#"):
+                if len(cells) == 1 and cells[0].startswith(("#", "```")):
                     continue
                 cells = (cells + [""] * width)[:width]
             if count > limits.ROWS:
                 raise limits.too_many(limits.ROWS, "rows", self.origin)
-            if any(cells) and cells != header:
+            if "".join(cells).strip("-=: ") and cells != header:
                 yield line, cells
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, *quantities: str) -> Iterator[Row]:
+        """`quantities` are the columns in which people type rates or sizes."""
         columns, units = self.columns, self._units.items()
         repeated = len(set(columns)) < len(columns)
         for line, cells in self.lines():
@@ -96,18 +110,33 @@ class Table:
                 if row[key][-1:].isdigit():
                     row[key] += " " + unit
             row.origin = self.place(line)
+            for key in quantities if self.decimal_comma else ():
+                if number := _THOUSANDS.match(row[key]):
+                    remedy = f"Write {number[1]}{number[2]}, or {number[1]},{number[2]}0."
+                    raise InputError(
+                        f'"{number[0]}" is ambiguous among semicolons', remedy, row.origin
+                    )
             yield row
 
-    def refuse_misspelt(self, known: Set[str]) -> None:
-        """Columns of the user's own are fine, but `Limt` must not pass for one."""
+    def refuse_near_misses(self, known: Set[str], hints: Mapping[str, str] | None = None) -> None:
+        """Columns of the user's own are fine, but `Limt` or `Max. speed` must not pass for one.
+
+        `hints` gives, for a column that the table may lack, the words that would mean it.
+        """
         import difflib
 
         absent = sorted(known - set(self.columns))
-        for number, key in enumerate(self.columns, 1):
-            if key not in known and difflib.get_close_matches(key[:100], absent, 1, 0.88):
+        for column, key in enumerate(self.columns):
+            if key in known:
+                continue
+            meant = difflib.get_close_matches(key[:100], absent, 1, 0.88)
+            words = self.words(column)
+            meant += [one for one in absent if words & set((hints or {}).get(one, "").split())]
+            if meant:
                 raise InputError(
-                    f"the header of column {number} is nearly one that we know",
-                    suggest(key, absent) + "If the column is your own, rename it.",
+                    f'column {column + 1} is not known, but its header suggests "{meant[0]}"',
+                    f'Name it "{meant[0]}"; or, if it is your own, add an empty column of '
+                    "that name.",
                     self.origin,
                 )
 
@@ -119,6 +148,10 @@ def find_table(lines: Iterable[Line], origin: Origin, is_header: HeaderTest) -> 
         if is_header({_split_header(cell.strip())[0] for cell in cells[:2000]}):
             return Table(cells, rest, origin._replace(line=line))
     return None
+
+
+def refuse_long(text: str, origin: Origin) -> None:
+    limits.refuse_above(limits.LINES, text.count("\n"), "lines", origin)
 
 
 def _split(lines: list[str], start: int, separator: str, origin: Origin) -> Iterator[Line]:
@@ -150,9 +183,11 @@ def delimited_table(text: str, origin: Origin, is_header: HeaderTest) -> Table |
         for separator in sorted(",;\t|", key=line.count, reverse=True):
             cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
             if find_table([(0, cells)], origin, is_header):
-                limits.refuse_above(2 * limits.ROWS, text.count("\n"), "lines", origin)
+                refuse_long(text, origin)
                 lines = _split(_LINE.findall(text), start, separator, origin)
-                return find_table(lines, origin, is_header)
+                if table := find_table(lines, origin, is_header):
+                    table.decimal_comma = separator == ";"
+                return table
     return None
 
 

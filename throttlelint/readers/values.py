@@ -19,6 +19,7 @@ T = TypeVar("T")
 # Excel saves TRUE and FALSE in its own language.
 _YES = "true yes y 1 on enabled ja oui wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина"  # noqa: E501
 _NO = "false no n 0 off disabled nein non falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь"  # noqa: E501
+_ONE_ITEM = re.compile(r"[^\s,;|\[]+")
 _FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 
@@ -114,8 +115,11 @@ rate = or_none(parse_rate)
 
 def split_addresses(value: Any) -> list[str]:
     """The items of a list or a cell. Spaces part addresses, but may stand inside a name."""
-    if isinstance(value, str) and not re.search(r"[\s,;|]", value):
-        return [value] if value else []
+    cells = value if isinstance(value, list) else [value]
+    if all(isinstance(cell, str) and _ONE_ITEM.fullmatch(cell) for cell in cells):
+        return cells
+    if isinstance(value, str) and value.startswith("[") and value.endswith("]"):
+        value = value[1:-1]
     items: list[str] = []
     for item in re.split(r"[,;|\n]", "\n".join(texts(value))):
         tight = re.sub(r" ?([-–/]) ?", r"\1", " ".join(item.split()))

@@ -73,10 +73,12 @@ def _left_out(page: Page, left_out: Sequence[LeftOut]) -> None:
 
 def forecast(page: Page, week: Forecast) -> None:
     late = sum(run.missed_deadline for run in week.runs)
+    unsure = sum(run.export_gap and not run.missed_deadline for run in week.runs)
     page.say(
         f"{counted(len(week.runs), 'run')} a week: {late:,} late or stopped, "
-        f"{counted(len(week.skipped), 'start')} skipped.",
-        style="error" if late else "warning" if week.skipped or not week.runs else "good",
+        + f"{unsure:,} of unknown length, " * bool(unsure)
+        + f"{counted(len(week.skipped), 'start')} skipped.",
+        style="error" if late else "warning" if week.skipped or unsure or not week.runs else "good",
     )
     by_job, carried = _by_job(week.runs), _by_job(week.carried)
     skipped: dict[str, list[float]] = defaultdict(list)
@@ -102,6 +104,11 @@ def plan(page: Page, result: Plan) -> None:
         page.say(
             f"{format_both(result.limit)} is the lowest {subject} that meets every deadline.",
             style="good",
+        )
+    if result.limit and any(run.export_gap and run.deadline for run in result.runs):
+        page.say(
+            'That holds only if there is no "Unthrottle to" value; see the note below.',
+            style="warning",
         )
     for obstacle in result.obstacles:
         page.say(obstacle, 2)

@@ -169,6 +169,7 @@ def _run(run: Run) -> Record:
         "queued": run.queued,
         "paused": run.paused,
         "uncapped": run.uncapped,
+        "export_gap": run.export_gap,
     }
 
 

@@ -85,6 +85,8 @@ def run_outcome(run: Run) -> str:
     took = format_duration(run.finish - run.start)
     if run.stopped:
         return f"STOPPED by its window after {took}, with {format_size(run.left)} left"
+    if run.export_gap and not run.missed_deadline:
+        return f"UNKNOWN, at least {took}: it runs in hours for which the export shows no limit"
     if run.uncapped:
         took += " (a stream without a cap counts as taking no time)"
     if run.deadline is None:

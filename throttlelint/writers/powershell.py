@@ -71,6 +71,10 @@ def change_script(generated: Generated, losses: Sequence[Change]) -> str:
     known = {rule.name for rule in generated.site.rules}
     # No name goes into a comment, where it could end the comment and run as code.
     about = [f"Each range is a pool of its own, with {throttling_words(generated.template)}."]
+    if old and old.otherwise_unknown:
+        about.append(
+            'If the old rule has an "Unthrottle to" value, which exports hide, it is lost.'
+        )
     about += loss_words(losses)
     tables = (f"    {_table(_new_settings(rule, rule.name in known), '    ')}\n" for rule in new)
     data = [

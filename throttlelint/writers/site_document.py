@@ -58,7 +58,7 @@ def _window(window: Window) -> str | None:
 def _host(host: Host) -> Fields:
     return {
         "name": host.name,
-        "addresses": list(map(str, host.addresses)) or Gap("as in [10.1.0.5/24]"),
+        "addresses": list(map(str, host.addresses)) or Gap("as in 10.1.0.5/24"),
         "seen_as": host.seen_as and _set(host.seen_as),
         "location": host.location,
         "max_tasks": host.max_tasks,
