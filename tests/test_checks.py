@@ -158,3 +158,42 @@ def test_an_ignore_entry_hides_until_its_day():
     site = INTERNET + "ignore: [{check: broad-internet-rule, subject: internet, until: %s}]"
     assert found(site % "2027-01-04") == []
     assert found(site % "2027-01-03") == ["broad-internet-rule", "stale-ignore"]
+
+
+def test_one_known_host_in_a_public_subnet_takes_the_blame():
+    site = "subnets: [{network: 131.111.8.0/24}]\nhosts: [{name: a, addresses: 131.111.8.5}]"
+    assert found(INTERNET + site, "lan-throttled-as-internet") == [("error", "a")]
+
+
+def test_an_expectation_adds_up_a_hosts_addresses():
+    site = """
+hosts: [{name: p, addresses: [10.1.0.5, 10.9.0.5]}]
+expect: [{name: e, from: p, to: 10.2.0.0/24, at_most: 100 Mbps}]
+rules:
+  - {source: 10.9.0.0/24, target: 10.2.0.0/25, limit: 100 Mbps}
+"""
+    assert found(site, "expectation-failed") == [("error", "e")]
+    assert not found(
+        site + "  - {source: 10.1.0.0/24, target: 10.2.0.128/25, limit: 9 Mbps}",
+        "expectation-failed",
+    )
+
+
+def test_one_network_at_two_locations_overlaps():
+    assert (
+        len(
+            found("subnet,site\n192.168.1.0/24,london\n192.168.1.0/24,leeds", "overlapping-subnets")
+        )
+        == 1
+    )
+
+
+def test_split_pools_are_a_warning_unless_a_rule_caps_their_sum():
+    site = (
+        "links: [{between: [private, internet], capacity: 160 Mbps}]\n"
+        + get_check("split-pool").example
+    )
+    assert found(site, "split-pool") == [("warning", "aws")]
+    assert found(
+        site + "  - {source: 10.1.0.0/24, target: internet, limit: 150 Mbps}", "split-pool"
+    ) == [("info", "aws")]

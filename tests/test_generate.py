@@ -156,3 +156,12 @@ def test_rules_need_a_source_and_a_limit_that_veeam_can_hold():
     assert "whole hours" in refusal(*rule, "1 Mbps", "--window", "08:30-10:00")
     assert "whole number" in refusal(*rule, "1 KiB/s")
     assert len(answer("generate", "--source", "10.0.0.1", "--limit", "1 KiB/s")["rules"]) == 7
+
+
+def test_a_replacement_cures_a_public_lan_and_reads_a_rule_either_way_round():
+    site = site_of(
+        "hosts: [{name: a, addresses: 131.111.8.5/24}, {name: b, addresses: 131.111.8.6/24}]\n"
+        "rules: [{name: Out, source: internet, target: 131.111.8.0/24, limit: 1 Gbps}]"
+    )
+    lan, result = AddressSet.parse("131.111.8.0/24"), throttlelint.generate(site, replace="Out")
+    assert (result.template.source, bool(result.ranges & lan)) == (lan, False)

@@ -359,3 +359,64 @@ def test_yaml_keeps_clock_times_and_ipv6_as_typed():
 )
 def test_bad_input_gets_its_line_and_cause(content, message, write):
     assert message in refusal("convert", write("input", content))
+
+
+FLOW = "10.1.0.0/24,10.2.0.0/24"
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        (f"Source,Target,Limit Mbps\n{FLOW},10", f"source,target,limit\n{FLOW},10 Mbps"),
+        (
+            f"Source,Target,Max bandwidth (MB/s),Days,Start,End\n{FLOW},10,Mon-Fri,08:00,18:00",
+            f"source,target,limit,window\n{FLOW},10 MB/s,mon-fri 08:00-18:00",
+        ),
+        (f"Source,Target,Limit,Enabled\n{FLOW},10 Mbps,No", f"source,target,limit\n{FLOW},"),
+        (
+            "Name,IP,Backup IP,Gateway IP\na,10.1.0.5,100.64.0.1,10.1.0.1",
+            "name,ip\na,[10.1.0.5 100.64.0.1]",
+        ),
+        (
+            "Name,From,To,Size in GB,Days,Start Time,Deadline (h)\nj,10.0.0.1,internet,5,Sat,22:00,8",
+            "name,from,to,size,start,deadline\nj,10.0.0.1,internet,5 GB,sat 22:00,8h",
+        ),
+        (
+            "Name,From,To,Start,Enabled\nj,10.0.0.1,internet,22:00,no",
+            "name,from,to\nj,10.0.0.1,internet",
+        ),
+        (HEALTH_CHECK["Jobs"].replace("10:00:00 PM", "오후 10:00:00"), HEALTH_CHECK["Jobs"]),
+    ],
+)
+def test_columns_that_people_add_are_read(typed, plain):
+    assert site_of(typed) == site_of(plain)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (f"Source,Target,Encrypt,Top speed\n{FLOW},yes,10 Mbps", 'column 4 .* suggests "limit"'),
+        ("Name;From;To;Size (GB)\nj;10.0.0.1;internet;1.500", "ambiguous"),
+        ("Name,IP\nstore,10.1.0.10\n,100.64.1.1", 'belongs to "store"'),
+        (
+            "SourceIPStart,TargetIPStart,ThrottlingValue,ThrottlingUnit\nAny,Internet,1,MbitPerSec",
+            "ThrottlingEnabled",
+        ),
+    ],
+)
+def test_a_doubtful_table_is_not_guessed_at(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        site_of(typed)
+
+
+def test_a_site_files_size_replaces_a_tables_disks():
+    (job,) = site_of(
+        "jobs: [{name: j, size: 9 GB}]", "name,from,to,disks\nj,10.0.0.1,internet,5 GB"
+    ).jobs
+    assert job.stream_sizes() == (9e9,)
+
+
+def test_a_table_of_street_addresses_in_a_folder_is_passed_over(write, tmp_path):
+    write("rules.csv", EXPORT)
+    write("offices.csv", "Name,Address\nHead office,1 High Street\n")
+    assert "Passed over 1 file" in run("lint", tmp_path).err

@@ -60,11 +60,21 @@ def _samples(
             for near, far in (sides, sides[::-1]) if hours else ():
                 for box in Rule("", source.seen & near, target.seen & far).boxes():
                     yield named(*box, hours.first)
-    # A host needs only one of its addresses covered, so each is tried in turn and then confirmed.
-    if expected.at_most and (
-        gap := coverage.gap(source.seen, target.seen, expected.window, expected.at_most, met)
-    ):
-        yield named(*gap)
+    if not expected.at_most:
+        return
+    if source.is_network and target.is_network:
+        gap = coverage.gap(source.seen, target.seen, expected.window, expected.at_most, met)
+        yield gap and named(*gap)
+        return
+    # Any one address of a host brings it under a rule, so its addresses' partners add up.
+    host, network = (target, source) if source.is_network else (source, target)
+    for at in coverage.moments(expected.window):
+        able = met & coverage.at_most(expected.at_most, at)
+        for own, far in Rule("", host.seen, network.seen).boxes():
+            partners = [matcher.target_sets[n] for n in bits(matcher.sources.meeting(own) & able)]
+            partners += [matcher.source_sets[n] for n in bits(matcher.targets.meeting(own) & able)]
+            if free := far - AddressSet.union(partners):
+                yield named(*((free, own) if source.is_network else (own, free)), at)
 
 
 def _failure(audit: Audit, expected: Expectation) -> Finding | None:

@@ -26,8 +26,8 @@ from ..engine.suspects import MISDETECTED_REMEDY
 from ..engine.witness import Witness
 from ..model.addresses import ALL_V4, CGNAT, LOCAL_ONLY, PRIVATE, UNKNOWN, AddressSet
 from ..model.directory import End
-from ..model.notation import V6_START, format_address
-from ..model.site import Named, Rule
+from ..model.notation import V6_START, block, format_address
+from ..model.site import Named, Rule, Subnet
 from ..model.units import format_rate
 from ..model.words import counted
 from .audit import Audit, is_aimed
@@ -144,8 +144,9 @@ def _cause(audit: Audit, caught: _Caught) -> object:
     """The LAN of the address to blame, where it is known, since that is one cause for all hosts."""
     if caught.end.host and caught.end.host.seen_as is not None:
         return caught.end.host.name
-    own = (one.network for one in caught.end.real if one.address == caught.address)
-    return caught.severe, audit.topology.subnets.at(caught.address) or next(own, caught.address)
+    own = (one.network for one in caught.end.real if one.address == caught.address and one.prefix)
+    usual = block(caught.address, 24 if caught.address < V6_START else 64)
+    return caught.severe, audit.topology.subnets.at(caught.address) or next(own, usual)
 
 
 def _subject(end: End) -> Named:
@@ -196,12 +197,33 @@ def _host_finding(group: list[_Caught]) -> Finding:
     )
 
 
-def _subnet_findings(audit: Audit, aimed: Sides) -> Iterator[Finding]:
-    site, matcher = audit.site, audit.matcher
-    peopled = AddressSet.of(
-        (one.address, one.address + 1) for host in site.hosts for one in host.usable()
+def _subnet_finding(
+    audit: Audit, subnet: Subnet, public: AddressSet, area: AddressSet, rule: Rule
+) -> Finding | None:
+    window, limit = rule.phases()[0]
+    flows = (Rule("", public, other) for other in (subnet.network, area))
+    witness = next(
+        filter(None, (audit.rule_witness(one, window.first, rule) for one in flows)), None
     )
-    peopled |= AddressSet.union(end.seen for end in audit.job_ends if not end.host)
+    if witness is None:
+        return None
+    inside = (
+        host for host in audit.site.hosts if any(one.address in public for one in host.usable())
+    )
+    host = next(inside, None)
+    severe = public.first < V6_START and (host is None or host.usable()[0].address in public)
+    message = (
+        f'Subnet "{subnet.name}" holds {public}, which Veeam counts as Internet, so '
+        f'rule "{rule.name}" throttles its local traffic to {format_rate(limit)}.'
+    )
+    return Finding(
+        "error" if severe else "warning", host or subnet, message, _RENUMBER, [rule], witness
+    )
+
+
+def _subnet_findings(audit: Audit, aimed: Sides, told: AddressSet) -> Iterator[Finding]:
+    """For the subnets in which no pair of known hosts shows it."""
+    site, matcher = audit.site, audit.matcher
     located: dict[str, list[AddressSet]] = defaultdict(list)
     for subnet in site.subnets:
         located[(subnet.location or "").casefold()].append(subnet.network)
@@ -210,35 +232,13 @@ def _subnet_findings(audit: Audit, aimed: Sides) -> Iterator[Finding]:
     for subnet in site.subnets:
         public = subnet.network - PRIVATE - LOCAL_ONLY
         public = public if site.ipv6 else public & ALL_V4
-        if not public or subnet.network & peopled:
+        if not public or subnet.network & told:
             continue
-        place = (subnet.location or "").casefold()
-        own, near = (
-            Sides(*map(and_, matcher.sides(public), aimed)),
-            area_sides.get(place) or matcher.sides(public),
-        )
+        place, sides = (subnet.location or "").casefold(), matcher.sides(public)
+        own, near = Sides(*map(and_, sides, aimed)), area_sides.get(place, sides)
         for rule in matcher.pick(own.towards(near) | near.towards(own), 1):
-            window, limit = rule.phases()[0]
-            flows = (
-                Rule("", public, other) for other in (subnet.network, areas.get(place, public))
-            )
-            witness = next(
-                filter(None, (audit.rule_witness(one, window.first, rule) for one in flows)), None
-            )
-            if witness:
-                message = (
-                    f'Subnet "{subnet.name}" holds {public}, which Veeam counts as '
-                    "Internet, so rule "
-                    f'"{rule.name}" throttles its local traffic to {format_rate(limit)}.'
-                )
-                yield Finding(
-                    "error" if public.first < V6_START else "warning",
-                    subnet,
-                    message,
-                    _RENUMBER,
-                    [rule],
-                    witness,
-                )
+            if finding := _subnet_finding(audit, subnet, public, areas.get(place, public), rule):
+                yield finding
 
 
 def check(audit: Audit) -> Iterator[Finding]:
@@ -248,4 +248,8 @@ def check(audit: Audit) -> Iterator[Finding]:
         for caught in _caught_ends(audit, aimed):
             causes[_cause(audit, caught)].append(caught)
         yield from map(_host_finding, causes.values())
-        yield from _subnet_findings(audit, aimed)
+        # `seen_as` says what rules see of a host, whatever its subnet is.
+        settled = [one.end for group in causes.values() for one in group]
+        settled += [audit.directory.host_end(host) for host in audit.site.hosts if host.seen_as]
+        told = AddressSet.of((one.address, one.address + 1) for end in settled for one in end.real)
+        yield from _subnet_findings(audit, aimed, told)

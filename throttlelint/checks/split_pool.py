@@ -12,6 +12,8 @@ Example:
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import and_
 
 from ..engine.index import bits
 from ..model.units import format_rate
@@ -37,10 +39,14 @@ def check(audit: Audit) -> Iterator[Finding]:
             n for one in members for n in bits(audit.topology.links.between(source, one.target))
         )
         links = audit.site.links
+        # A rule that holds them all is one pool around them.
+        around = reduce(and_, (audit.coverage.relate(source, one.target)[0] for one in members))
         full = [
             links[n]
             for n, count in crossing.items()
-            if count > 1 and count * limit > links[n].capacity
+            if count > 1
+            and count * limit > links[n].capacity
+            and not audit.coverage.cover_hours(window, links[n].capacity, around)
         ]
         message = (
             f"Rules {some(rules)} are {len(rules):,} pools (assumed), so together they may use "

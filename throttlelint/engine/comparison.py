@@ -1,6 +1,5 @@
 """Two sets of rules side by side: what changes in the week of traffic that meets some of them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -50,6 +49,13 @@ def _effects(rules: Sequence[Rule], new: bool) -> Iterator[Effect]:
         yield Effect(0, rule, ALWAYS, new)
 
 
+class Shift(NamedTuple):
+    """The times at which a cell's limit differs, and those at which one side has none."""
+
+    moved: int
+    freed: int
+
+
 class Comparison:
     """Times are masks over the stretches between `edges`; other masks are over `effects`."""
 
@@ -71,20 +77,10 @@ class Comparison:
         self.new = mask_of(effect.new for effect in effects)
         self.limiting = mask_of(effect.limit for effect in effects)
         self.restoring = mask_of(effect.limit and effect.rule.restores for effect in effects)
-        self._by_times: dict[int, int] = defaultdict(int)
-        for place, own in enumerate(self.times):
-            self._by_times[own] |= 1 << place
-        self._outside: dict[int, int] = {}
         self._weeks: dict[int, list[tuple[int | None, int]]] = {}
 
     def hours(self, times: int) -> Window:
         return Window.of((self.edges[n], self.edges[n + 1]) for n in bits(times))
-
-    def outside(self, times: int) -> int:
-        """The effects that hold at some other time."""
-        if times not in self._outside:
-            self._outside[times] = sum(mask for own, mask in self._by_times.items() if own & ~times)
-        return self._outside[times]
 
     def limit(self, place: int | None) -> float | None:
         return None if place is None else self.effects[place].limit
@@ -114,8 +110,8 @@ class Comparison:
             if (both := old_times & new_times) and self.limit(old) != self.limit(new)
         ]
 
-    def steps(self, mask: int) -> tuple[list[tuple[Step, int]], tuple[int, int]]:
-        """A cell's changes with their times; and when its backups, and its restores, change."""
+    def steps(self, mask: int) -> tuple[list[tuple[Step, int]], list[Shift]]:
+        """A cell's changes with their times; and the shift of its backups and of its restores."""
         limits = self._shifts(mask & self.limiting)
         restores = self._shifts(mask & self.restoring) if self.restoring else []
         found = [(Step("limit", old, new), times) for old, new, times in limits]
@@ -134,4 +130,7 @@ class Comparison:
                 place = encrypting.bit_length() - 1
                 step = Step("encryption", None, place) if after else Step("encryption", place, None)
                 found.append((step, self.week))
-        return found, (sum(one[2] for one in limits), sum(one[2] for one in restores))
+        return found, [
+            Shift(sum(one[2] for one in some), sum(one[2] for one in some if None in one))
+            for some in (limits, restores)
+        ]

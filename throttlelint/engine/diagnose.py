@@ -117,8 +117,11 @@ def _candidates(
         if logs.throttling and not logs.rates:
             fits = [_Fit(s, 1, 1) for s in handed if s.kind not in ("tenant", "job")]
     if logs.quota and not any(fit.suspect.kind == "quota" for fit in fits):
-        unnamed = Suspect("quota", "", QUOTA, None)
-        fits.append(_Fit(next((s for s in found if s.kind == "quota"), unnamed), 1, streams))
+        quota = next((s for s in found if s.kind == "quota"), Suspect("quota", "", QUOTA, None))
+        # The log proves the quota; the rate then shows how many streams it held.
+        counts = range(1, _USUAL_SHARERS + 1) if observed and streams == 1 else [streams]
+        tried = (_Fit(quota, 1, count) for count in counts)
+        fits += [fit for fit in tried if not observed or fit.holds(observed)][-1:]
     return fits
 
 
@@ -151,6 +154,11 @@ def _notes(topology: Topology, route: Route | None, logs: _Logs, cited: set[Clue
         yield (
             f"The data mover was handed a limit of about {format_both(_logged_rate(clue)[0])}, "
             f"which no cause above accounts for ({clue.origin}). Something does throttle it."
+        )
+    if logs.quota and cited.isdisjoint(logs.quota):
+        yield (
+            "The log shows waits for the quota, which does not fit this rate "
+            f"({logs.quota[0].origin}). Give --streams."
         )
     if logs.throttling and not cited:
         yield (

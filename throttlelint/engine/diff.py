@@ -5,27 +5,34 @@ match. Each cell's week is then compared, before and after.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Sequence
 from itertools import chain
-from operator import and_
 from typing import NamedTuple
 
 from ..model.addresses import PRIVATE, AddressSet
 from ..model.directory import Directory
 from ..model.intervals import Span
 from ..model.site import Rule, Site
-from ..model.week import ALWAYS, Window
+from ..model.week import Window
 from ..model.words import listed
 from . import assumptions
 from .cells import cells
 from .comparison import Comparison, Effect, Kind, Step
 from .index import bits
 from .matching import Matcher, PairIndex
+from .pools import Pools
 from .witness import Witness, pick_witness
 
-Value = float | bool | tuple[str, ...] | None
+_MOST_POOLS = 100
 _KINDS: tuple[Kind, ...] = ("limit", "encryption", "restore", "sharing")
+
+
+class Pool(NamedTuple):
+    rule: str
+    limit: float
+
+
+Value = float | bool | tuple[Pool, ...] | None
 
 
 class Traffic(NamedTuple):
@@ -35,7 +42,7 @@ class Traffic(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`before` and `after` are rates, or for encryption flags, or for sharing names of rules."""
+    """`before` and `after` are rates, or for encryption flags, or for sharing the pools."""
 
     kind: Kind
     before: Value
@@ -52,64 +59,6 @@ class Difference(NamedTuple):
     changes: list[Change]
     notes: list[str]
     assumptions: list[str]
-
-
-class _Pools:
-    """Finds traffic that keeps its limit but no longer shares it as it did.
-
-    Flows of one pool have a common cap. If on the other side no one rule holds all those that
-    keep their limit, that cap has been split, or has come into being.
-    """
-
-    def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
-        self._kept: dict[tuple[int, bool], dict[int, tuple[int, int, Traffic]]] = defaultdict(dict)
-        self._shifted: dict[tuple[int, bool], int] = defaultdict(int)
-        """For the times at which a cell's limit moved: the effects in any such cell."""
-        self._open = {False: comparison.changed & comparison.limiting}
-        self._open[True] = self._open[False] & comparison.restoring
-
-    def see(
-        self, mask: int, shifted: tuple[int, int], sources: AddressSet, targets: list[Span]
-    ) -> None:
-        comparison = self._comparison
-        for restore, moved in zip((False, True), shifted, strict=True):
-            if not (present := mask & self._open[restore]):
-                continue
-            self._shifted[moved, restore] |= present
-            for place in bits(present & comparison.outside(moved)):
-                kept, times = self._kept[place, restore], comparison.times[place] & ~moved
-                if times in kept:
-                    common, first, traffic = kept[times]
-                    kept[times] = common & mask, first, traffic
-                else:
-                    kept[times] = mask, mask, Traffic(sources, AddressSet.of(targets), ALWAYS)
-
-    def changes(self) -> Iterator[tuple[int, int, Traffic]]:
-        """Each such effect, with the mask and the traffic of one of its cells."""
-        comparison, reported = self._comparison, set()
-        effects = comparison.effects
-        for (place, restore), kept in self._kept.items():
-            effect = effects[place]
-            others = comparison.restoring if restore else comparison.limiting
-            others &= ~comparison.new if effect.new else comparison.new
-            split = moved = 0
-            for (times, of_restores), present in self._shifted.items():
-                moved |= times if of_restores == restore and present >> place & 1 else 0
-            for time in bits(comparison.times[place]):
-                commons = [common for times, (common, _, _) in kept.items() if times >> time & 1]
-                # Where the rule's own limit moved, a pool of any size continues it.
-                any_limit = moved >> time & 1
-                if commons and not any(
-                    comparison.times[n] >> time & 1
-                    and (any_limit or effects[n].limit <= effect.limit)
-                    for n in bits(reduce(and_, commons, others))
-                ):
-                    split |= 1 << time
-            if split and id(effect.rule) not in reported:
-                reported.add(id(effect.rule))
-                times, (_, mask, traffic) = next(one for one in kept.items() if one[0] & split)
-                yield place, mask, traffic._replace(hours=comparison.hours(times & split))
 
 
 def _witness(directories: Sequence[Directory], traffic: list[Traffic]) -> Witness:
@@ -132,8 +81,10 @@ def _step_change(
 def _sharing_change(
     effect: Effect, beside: Sequence[Effect], shared: Traffic, witness: Witness
 ) -> Change:
-    active = [one for one in reversed(beside) if shared.hours.first in one.window]
-    before, after = (tuple(e.rule.name for e in active if e.new == new) for new in (False, True))
+    active = [effect, *(one for one in beside if shared.hours.first in one.window)]
+    before, after = (
+        tuple(Pool(e.rule.name, e.limit) for e in active if e.new == new) for new in (False, True)
+    )
     old_rule, new_rule = (None, effect.rule) if effect.new else (effect.rule, None)
     return Change("sharing", before, after, old_rule, new_rule, [shared], witness)
 
@@ -152,7 +103,7 @@ def rule_changes(
     old: Sequence[Rule], new: Sequence[Rule], directories: Sequence[Directory]
 ) -> list[Change]:
     comparison = Comparison(old, new)
-    effects, pools = comparison.effects, _Pools(comparison)
+    effects, pools = comparison.effects, Pools(comparison)
     index = PairIndex([(effect.rule.source, effect.rule.target) for effect in effects])
     areas: dict[Step, dict[tuple[AddressSet, int], list[AddressSet]]] = {}
     for sources, row in cells(index, comparison.changed):
@@ -171,10 +122,13 @@ def rule_changes(
             for (ys, times), parts in area.items()
         ]
         changes.append(_step_change(step, effects, traffic, _witness(directories, traffic)))
-    for place, mask, shared in pools.changes():
-        beside = [effects[n] for n in bits(mask & comparison.limiting)]
-        witness = _witness(directories, [shared])
-        changes.append(_sharing_change(effects[place], beside, shared, witness))
+    for place, near, xs, ys, times in pools.changes():
+        other_side = ~comparison.new if effects[place].new else comparison.new
+        beside = [effects[n] for n in bits(near & comparison.limiting & other_side, _MOST_POOLS)]
+        shared = Traffic(xs, ys, comparison.hours(times))
+        changes.append(
+            _sharing_change(effects[place], beside, shared, _witness(directories, [shared]))
+        )
     changes.sort(key=lambda change: _KINDS.index(change.kind))
     unseen = [Matcher([rule for rule in side if rule.otherwise_unknown]) for side in (old, new)]
     return [_with_export_gaps(change, unseen) for change in changes]

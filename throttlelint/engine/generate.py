@@ -1,5 +1,6 @@
 """Explicit range rules for the address space that is not private."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from ..model import limits
 from ..model.addresses import ALL_V4, ALL_V6, ANY, NOTHING, PRIVATE, PUBLIC, AddressSet
 from ..model.directory import Directory
 from ..model.errors import InputError
+from ..model.notation import format_span
 from ..model.site import Rule, Site, Subnet
 from ..model.units import format_rate
 from ..model.week import ALWAYS, Window
@@ -110,9 +112,19 @@ def _own_subnets(site: Site, source: AddressSet) -> list[Subnet]:
     places = [subnet.location for subnet in site.subnets if subnet.network & source]
     places += [h.location for h in site.hosts if any(one.address in source for one in h.addresses)]
     here = {place.casefold() for place in places if place}
+    # A prefix that several hosts share is a LAN, whether or not it is listed as a subnet.
+    prefixes = Counter(
+        (one.network, host.location) for host in site.hosts for one in host.usable() if one.prefix
+    )
+    lans = [
+        Subnet(format_span(*span), AddressSet(span), at)
+        for (span, at), n in prefixes.items()
+        if n > 1
+    ]
+    listed_space = AddressSet.union(subnet.network for subnet in site.subnets)
     return [
         subnet
-        for subnet in site.subnets
+        for subnet in (*site.subnets, *(lan for lan in lans if not lan.network <= listed_space))
         if subnet.network & PUBLIC
         and not (here and subnet.location and subnet.location.casefold() not in here)
     ]
@@ -151,7 +163,8 @@ def _template(wanted: Wanted) -> Rule:
             old.origin,
         )
     # The built-in rule's source is every address of both families, but new rules are for IPv4.
-    source = wanted.source or (ALL_V4 if old.source == ANY else old.source)
+    near = old.target if old.source == PUBLIC else old.source  # Rules work both ways.
+    source = wanted.source or (ALL_V4 if near == ANY else near)
     name = wanted.name or ("Public" if wanted.target is None else "Range")
     window = old.window if wanted.window is None else wanted.window
     if not window and not old.otherwise:

@@ -1,6 +1,7 @@
 """The lowest value of one rule's limit at which every deadline is met."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from math import ceil, isqrt
 from typing import Literal, NamedTuple
@@ -96,8 +97,12 @@ def _headroom(topology: Topology, rule: Rule) -> list[Headroom]:
     return [Headroom(link.name, link.capacity, max(link.capacity - taken, 0.0)) for link in links]
 
 
-def _is_enough(week: Forecast) -> bool:
-    return not any(run.missed_deadline for run in week.runs)
+def _chained_runs(week: Forecast, chained: Set[str]) -> Counter[str]:
+    return Counter(run.job for run in week.runs if run.job in chained and run.start >= 0)
+
+
+def _is_late(week: Forecast) -> bool:
+    return any(run.missed_deadline for run in week.runs)
 
 
 def _estimate(low: int, late: Forecast, high: int, timely: Forecast) -> int | None:
@@ -118,14 +123,15 @@ def _estimate(low: int, late: Forecast, high: int, timely: Forecast) -> int | No
     return ceil(max(needed)) if needed else None
 
 
-def _lowest_enough(week_at: Callable[[int], Forecast]) -> tuple[int, Forecast]:
+def _lowest_enough(week_at: Callable[[int], Forecast], chained: Set[str]) -> tuple[int, Forecast]:
     """A value that is enough while one less is not, with its week; or else the highest."""
     low, high, timely = 0, _MOST_MBIT, week_at(_MOST_MBIT)
     value, estimates = _USUAL_MBIT, _MOST_ESTIMATES
-    late = None
-    while high - low > 1 and _is_enough(timely):
+    late, wanted = None, _chained_runs(timely, chained)
+    while high - low > 1 and not _is_late(timely):
         week = week_at(value)
-        if _is_enough(week):
+        # A job that never starts, because the one before it is still going, is not on time.
+        if not _is_late(week) and _chained_runs(week, chained) >= wanted:
             high, timely = value, week
         else:
             low, late = value, week
@@ -160,8 +166,10 @@ def plan(site: Site, rule: Rule, vary: Vary) -> Plan:
     def week_at(mbit: int) -> Forecast:
         return simulate_week(topology, jobs, rules_at(mbit))
 
-    high, week = _lowest_enough(week_at)
-    feasible = _is_enough(week)
+    high, week = _lowest_enough(
+        week_at, {job.name for job in jobs if job.after and _has_deadline(job)}
+    )
+    feasible = not _is_late(week)
     place = next(n for n, one in enumerate(site.rules) if one is rule)
     used = [
         rules_at(high)[n] for n in {n for route in topology.routes_of(jobs) for n in route.rules}

@@ -89,7 +89,7 @@ def _rule_suspects(
             doubtful = matcher.match(internet, target) | matcher.match(source, internet)
         if not (source.seen and target.seen):
             doubtful = matcher.between(source.seen or ANY, target.seen or ANY)
-    told = set()
+    told: set[object] = set()
     for place in bits((seen | doubtful) & matcher.throttling):
         rule, matches = matcher.rules[place], bool(seen >> place & 1)
         kind: CauseKind = "rule" if matches and due >> place & 1 else "misdetected-address"
@@ -109,7 +109,7 @@ def _rule_suspects(
             )
         # Explicit ranges with one limit are one cause, not seven.
         if kind == "rule" or matcher.phases[place] not in told:
-            told.add(matcher.phases[place])
+            told.add(() if kind == "rule" else matcher.phases[place])
             jobs = sharers[Limiter("rule", rule.name)] + (not matches)
             for window, limit in matcher.phases[place]:
                 yield Suspect(kind, rule.name, limit, jobs, matches, window, evidence)

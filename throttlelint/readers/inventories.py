@@ -23,7 +23,7 @@ def _netbox(rows: list[Row], origin: Origin, batch: Batch) -> None:
             batch.parse("hosts", {"name": name, "addresses": address}, row.origin)
         else:
             vrf = "" if row["vrf"].lower() in ("", "global") else f" in {row['vrf']}"
-            name, location = row["prefix"] + vrf, row.first("scope", "site")
+            name, location = vrf and row["prefix"] + vrf, row.first("scope", "site")
             written = {"name": name, "network": row["prefix"], "location": location}
             batch.parse("subnets", written, row.origin)
 

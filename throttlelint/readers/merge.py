@@ -75,15 +75,22 @@ def _fold(group: list[Entry]) -> Entry:
             fields[key] = winners[0].fields[key]
         places[key] = winners[0].origin.of(key)
     if "disks" in fields:
-        # Disks say all that a size and a count of streams from another input would.
-        given = next(entry for entry in reversed(group) if "disks" in entry.fields).fields
-        fields = {k: v for k, v in fields.items() if k in given or k not in ("size", "streams")}
+        # Disks and a size say the same thing, so the input of higher rank says it alone.
+        last = next(
+            e.fields for e in reversed(group) if "disks" in e.fields or e.fields.get("size")
+        )
+        beaten = {"size", "streams"} - last.keys() if "disks" in last else {"disks"}
+        fields = {key: value for key, value in fields.items() if key not in beaten}
     return Entry(first.kind, fields, first.origin._replace(fields=places), group[-1].rank)
 
 
 def _name_the_nameless(kind: str, entries: list[Entry]) -> None:
     numbers: dict[Hashable, int] = {}
     repeats: Counter[Hashable] = Counter()
+    places: dict[AddressSet, set[str]] = defaultdict(set)
+    for fields in (entry.fields for entry in entries if kind == "subnets"):
+        if "network" in fields and "location" in fields:
+            places[fields["network"]].add(fields["location"].casefold())
     for entry in entries:
         fields = entry.fields
         if fields.get("name"):
@@ -92,6 +99,8 @@ def _name_the_nameless(kind: str, entries: list[Entry]) -> None:
             fields["name"] = format_address(fields["addresses"][0].address)
         elif kind == "subnets" and fields.get("network"):
             fields["name"] = ", ".join(fields["network"].terms(3))
+            if len(places[fields["network"]]) > 1 and "location" in fields:
+                fields["name"] += f" ({fields['location']})"
         elif kind in ("rules", "links", "jobs"):
             # The same nameless entry in two files gets the same number, and so is one.
             content = frozenset((key, _comparable(key, value)) for key, value in fields.items())

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from ..model import limits
 from ..model.errors import InputError, Origin
-from .table import Table, object_table
+from .table import Table, object_table, refuse_long
 
 _PROPERTY = re.compile(r"(\w[\w()]{0,80}) +:(?: (.*))?")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -74,6 +74,7 @@ def clixml_table(text: str, origin: Origin) -> Table | None:
 def format_list_table(text: str, origin: Origin) -> Table | None:
     if not re.search(r"^\w+ +:( |\r?$)", _COLOUR.sub("", text[:5000]), re.MULTILINE):
         return None
+    refuse_long(text, origin)
     objects: list[tuple[int, dict[str, list[str]]]] = []
     value: list[str] = []
     indent = 0

@@ -36,12 +36,17 @@ TEXT_READERS = (
     host_output.read_hosts_file,
     read_address_list,
 )
+_SOME_ADDRESS = re.compile(r"\d\.\d+\.|::|:\w+:\w+:")
 _HEAD = 2**16
 _DATA_SUFFIXES = (".csv", ".json", ".yaml", ".yml", ".xlsx", ".clixml")
 
 
 def _format_of(header: Set[str]) -> TableFormat | None:
     return next((one for one in TABLE_FORMATS if one.fits(header)), None)
+
+
+def _is_other_table(header: Set[str]) -> bool:
+    return _format_of(header) not in (None, hand_tables.HOSTS, hand_tables.SUBNETS)
 
 
 def _read_table(table: Table | None, batch: Batch) -> bool:
@@ -104,11 +109,13 @@ def _read_text(text: str, source: Source, batch: Batch) -> bool:
         return _read_table(powershell.clixml_table(text, origin), batch)
     if re.search(r"^ *SourceIPStart +\w.*(\n.*){0,9}\n *--+ +--", head[:5000], re.I | re.M):
         refuse_lossy("this is Format-Table's output, which cuts columns off", origin)
+    # A folder may hold any table with a column named Address or Network.
+    is_header = _format_of if source.named or _SOME_ADDRESS.search(text) else _is_other_table
     keys = yaml_keys(text)
     if not (keys and has_site_keys(keys)):
         if (
             _read_table(powershell.format_list_table(text, origin), batch)
-            or _read_table(delimited_table(text, origin, _format_of), batch)
+            or _read_table(delimited_table(text, origin, is_header), batch)
             or any(reader(text, origin, batch) for reader in TEXT_READERS)
         ):
             return True

@@ -19,6 +19,7 @@ from ..model.week import (
 )
 from .tree import Record
 
+_HALVES = {"am": "오전|上午|午前", "pm": "오후|下午|午後"}
 _UNITS = {"h": HOUR, "m": MINUTE, "s": 1, "d": DAY}
 
 
@@ -88,6 +89,7 @@ def prose_schedule(text: str) -> dict[str, Any]:
         if not clock:
             raise InputError("the daily schedule has no start time", "Collect the files again.")
         half = clock[3][0] + "m" if clock[3] else ""
+        half = next((name for name, words in _HALVES.items() if re.search(words, started)), half)
         days = re.findall("|".join(DAY_NAMES), find(r"\bDays: (.*)", options).lower())
         return {
             "start": _daily(f"{clock[1]}:{clock[2]}{half}", find(r"Month: (\w+)", options), days)

@@ -8,6 +8,7 @@ from ..engine.diff import Change, Difference, Value
 from ..engine.generate import Generated, pool_advice
 from ..model.notation import cidrs, format_range
 from ..model.outcome import Outcome
+from ..model.units import format_rate
 from ..model.words import counted, listed
 from .lint_text import witness_options
 from .page import Page
@@ -19,7 +20,8 @@ _ONE_PAGE = 30
 
 def _value_words(change: Change, value: Value, export_gap: bool) -> str:
     if isinstance(value, tuple):
-        return "the pool of " + listed([f'"{name}"' for name in value]) if value else "no pool"
+        pools = listed([f'"{pool.rule}" at {format_rate(pool.limit)}' for pool in value])
+        return f"{counted(len(value), 'pool')} ({pools})"
     if change.kind == "encryption":
         return "encrypted" if value else "not encrypted"
     return limit_words(value, export_gap=export_gap)

@@ -7,7 +7,7 @@ from ..checks.finding import Finding
 from ..checks.registry import Check
 from ..checks.runner import LintResult
 from ..engine.diagnose import Diagnosis
-from ..engine.diff import Change, Difference
+from ..engine.diff import Change, Difference, Value
 from ..engine.explain import Explanation
 from ..engine.flows import Matches
 from ..engine.forecast import Forecast, Run
@@ -202,11 +202,15 @@ def diagnose(result: Diagnosis) -> str:
     return document(**result._asdict() | {"causes": causes})
 
 
+def _value(value: Value) -> object:
+    return [pool._asdict() for pool in value] if isinstance(value, tuple) else value
+
+
 def _change(change: Change) -> Record:
     return {
         "kind": change.kind,
-        "before": change.before,
-        "after": change.after,
+        "before": _value(change.before),
+        "after": _value(change.after),
         "export_gap": any(change.export_gaps),
         "old_rule": change.old_rule and change.old_rule.name,
         "new_rule": change.new_rule and change.new_rule.name,
