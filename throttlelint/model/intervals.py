@@ -25,17 +25,20 @@ class Intervals:
     def of(cls, spans: Iterable[Span]) -> Self:
         """The union of non-empty spans, in any order."""
         # One integer for each span sorts much faster than a pair.
-        keys = sorted([start << _BITS | stop for start, stop in spans])
+        keys = [start << _BITS | stop for start, stop in spans]
+        keys.sort()
         bounds: list[int] = []
-        reached, stop_bits = -1, _BEYOND - 1
+        reached, shift, stop_bits = -1, _BITS, _BEYOND - 1
         for key in keys:
-            start, stop = key >> _BITS, key & stop_bits
-            if start > reached:
-                bounds += (reached, start)
-            if stop > reached:
-                reached = stop
+            if (start := key >> shift) > reached:
+                bounds.append(reached)
+                bounds.append(start)
+                reached = key & stop_bits
+            elif key & stop_bits > reached:
+                reached = key & stop_bits
         bounds.append(reached)
-        return cls(tuple(bounds[1:]))
+        del keys, bounds[0]
+        return cls(tuple(bounds))
 
     @classmethod
     def union(cls, sets: Iterable[Intervals]) -> Self:

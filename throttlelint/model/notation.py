@@ -22,9 +22,7 @@ UNKNOWN_V6 = V6_STOP + 1
 # Looking octets up is strict on every platform, and faster than the C library's parser.
 _A, _B, _C, _D = ({str(n): n << shift for n in range(256)} for shift in (24, 16, 8, 0))
 _LENGTHS = {str(length): length for length in range(129)}
-_V4_SUFFIXES, _V6_SUFFIXES = (
-    {1 << n: f"/{bits - n}" for n in range(bits + 1)} for bits in (32, 128)
-)
+_V4_LENGTHS = {1 << 32 - length: str(length) for length in range(33)}
 _MAPPED = 0xFFFF
 
 
@@ -66,7 +64,7 @@ def block(address: int, length: int) -> Span:
 def address_or_none(text: str) -> int | None:
     try:
         a, b, c, d = text.split(".")
-        return _A[a] | _B[b] | _C[c] | _D[d]
+        return _A[a] + _B[b] + _C[c] + _D[d]
     except (KeyError, ValueError):
         if ":" not in text:
             return None
@@ -139,7 +137,9 @@ def parse_span(text: str) -> Span:
     try:
         a, b, c, ending = text.split(".")
         offset, size = _ENDINGS[ending]
-        start = (_A[a] | _B[b] | _C[c] | offset) & -size
+        start = _A[a] + _B[b] + _C[c] + offset
+        if size > 256:
+            start &= -size
     except (KeyError, ValueError):
         return _parse_any_span(text)
     return start, start + size
@@ -202,17 +202,26 @@ class _Halves(dict[int, str]):
 _HALVES = _Halves()
 
 
-def cidrs(spans: Iterable[Span]) -> Iterator[str]:
+def _blocks(start: int, stop: int) -> Iterator[str]:
+    base, bits = (0, 32) if start < V6_START else (V6_START, 128)
+    while start < stop:
+        size = 1 << ((stop - start).bit_length() - 1)
+        size = min(size, (start - base) & (base - start) or size)
+        yield f"{format_address(start)}/{bits + 1 - size.bit_length()}"
+        start += size
+
+
+def cidrs(spans: Iterable[Span]) -> list[str]:
     """The fewest CIDR blocks that make up the spans."""
+    blocks: list[str] = []
     for start, stop in spans:
-        base, lengths = (0, _V4_SUFFIXES) if start < V6_START else (V6_START, _V6_SUFFIXES)
-        while start < stop:
-            size = stop - start
-            if size not in lengths or (start - base) % size:
-                size = 1 << (size.bit_length() - 1)
-                size = min(size, (start - base) & (base - start) or size)
-            yield format_address(start) + lengths[size]
-            start += size
+        size = stop - start
+        length = _V4_LENGTHS.get(size)
+        if length and stop <= V4_STOP and not start % size:  # One block, as most of a list are.
+            blocks.append(f"{_HALVES[start >> 16]}.{_HALVES[start & 0xFFFF]}/{length}")
+        else:
+            blocks += _blocks(start, stop)
+    return blocks
 
 
 def format_span(start: int, stop: int) -> str:

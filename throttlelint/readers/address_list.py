@@ -15,9 +15,10 @@ from . import values, workbook
 from .batch import Batch
 from .entries import reading
 from .files import Source, decode
+from .table import refuse_long
 from .tree import Record, parse_json
 
-_BLOCK = 500
+_BLOCK = 8000
 
 
 def _spans(lines: Sequence[str], origin: Origin, above: int = 0) -> Iterator[tuple[int, Span]]:
@@ -35,19 +36,18 @@ def _spans(lines: Sequence[str], origin: Origin, above: int = 0) -> Iterator[tup
                         yield number, parse_span(item)
 
 
-def _span_blocks(lines: Sequence[str], origin: Origin) -> Iterator[list[Span]]:
+def _span_blocks(text: str, origin: Origin) -> Iterator[list[Span]]:
     """Most of a long list is bare addresses, which need no look at each line."""
-    for at in range(0, len(lines), _BLOCK):
-        block = lines[at : at + _BLOCK]
-        try:
-            yield list(map(parse_span, block))
-        except InputError:
-            yield [span for _, span in _spans(block, origin, at)]
-
-
-def _lines(text: str, origin: Origin) -> list[str]:
     limits.refuse_above(limits.PREFIXES, text.count("\n") + text.count(","), "addresses", origin)
-    return text.splitlines()
+    start = above = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        lines = text[start:end].splitlines()
+        try:
+            yield list(map(parse_span, lines))
+        except InputError:
+            yield [span for _, span in _spans(lines, origin, above)]
+        start, above = end, above + len(lines)
 
 
 def read_address_list(text: str, origin: Origin, batch: Batch) -> bool:
@@ -55,7 +55,8 @@ def read_address_list(text: str, origin: Origin, batch: Batch) -> bool:
     head = [line.partition("#")[0].strip() for line in text[:10_000].splitlines()]
     if not any(map(looks_like_address, [line for line in head if line][:2])):
         return False
-    for line, (start, stop) in _spans(_lines(text, origin), origin):
+    refuse_long(text, origin)
+    for line, (start, stop) in _spans(text.splitlines(), origin):
         kind, key = ("hosts", "addresses") if stop - start == 1 else ("subnets", "network")
         batch.parse(kind, {key: format_span(start, stop)}, origin._replace(line=line))
     return True
@@ -127,7 +128,7 @@ def read_addresses(
             "a plain list has no services or regions", "Leave out --service and --region.", origin
         )
     else:
-        found = AddressSet.of(chain.from_iterable(_span_blocks(_lines(text, origin), origin)))
+        found = AddressSet.of(chain.from_iterable(_span_blocks(text, origin)))
     if not found:
         raise InputError(
             "no address is in this list"

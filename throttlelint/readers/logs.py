@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import BinaryIO, Literal, NamedTuple
 
 from ..model.errors import Origin
@@ -16,7 +15,7 @@ from ..model.week import DAY, HOUR, MINUTE
 Progress = Callable[[int], None]
 """Called with each count of bytes read."""
 
-_CHUNK = 2**18
+_CHUNK = 2**16
 _LONGEST_LINE = 2**16
 _MOST_CLUES = 1000
 _STAMP = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) +([01]\d|2[0-3]):([0-5]\d):\d\d")
@@ -64,33 +63,24 @@ def _moment(line: str) -> int | None:
 
 def _whole_lines(head: bytes, stream: BinaryIO, encoding: str, progress: Progress) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)("replace")
-    rest = ""
-    for data in chain([head], iter(lambda: stream.read(_CHUNK), b"")):
-        text = rest + decoder.decode(data)
-        cut = max(text.rfind("\n") + 1, len(text) - _LONGEST_LINE)
-        rest = text[cut:]
+    for block in chain([head], iter(lambda: stream.read(_CHUNK), b"")):
+        data = block + stream.readline(_LONGEST_LINE)
         progress(len(data))
-        yield text[:cut]
-    yield rest
+        yield decoder.decode(data)
 
 
-def _sightings(sign: _Sign, text: str) -> Iterator[tuple[str, int, Callable[[], int]]]:
-    """Each value in the text, how often it stands there, and a way to find its first place."""
-    # Most stretches of a log have none, and searching backwards finds that out in half the time.
-    last = text.rfind(sign.needle)
-    if last < 0:
-        return
-    first = text.find(sign.needle)
-    start, end = text.rfind("\n", 0, first) + 1, text.find("\n", last) + 1 or len(text)
+def _sightings(sign: _Sign, text: str) -> Iterator[tuple[str, int, str]]:
+    """Each value in the text, how often it stands there, and the words that say it."""
+    parts = text.rsplit(sign.needle)  # Python searches backwards twice as fast as forwards.
     if sign.value is None:
-        yield "", text.count(sign.needle, start, end), lambda: first
+        yield from [("", len(parts) - 1, sign.needle)] if parts[1:] else []
         return
-    for value, times in Counter(sign.value.findall(text, start, end)).items():
-        yield value, times, partial(_first_place, sign.value, text, start, value)
-
-
-def _first_place(pattern: re.Pattern[str], text: str, at: int, value: str) -> int:
-    return next(found.start() for found in pattern.finditer(text, at) if found[1] == value)
+    around = Counter(
+        (one[-10:], "".join(other[:40].partition("\n")[:2])) for one, other in pairwise(parts)
+    )
+    for (before, after), times in around.items():
+        if found := sign.value.search(before + sign.needle + after):
+            yield found[1], times, found.string[found.start() : found.end() + 1]
 
 
 def read_log(
@@ -99,16 +89,20 @@ def read_log(
     clues: dict[tuple[str, str], Clue] = {}
     lines_before = 0
     for text in _whole_lines(head, stream, encoding, progress):
+        sighted = None
         for sign in _SIGNS:
-            for value, times, place in _sightings(sign, text):
+            if sign.kind == "load" and lines_before and sighted != "bottleneck":
+                continue  # Veeam writes the two together, which saves a pass over the log.
+            for value, times, words in _sightings(sign, text):
+                sighted = sign.kind
                 if known := clues.get((sign.kind, value)):
                     clues[sign.kind, value] = known._replace(times=known.times + times)
                 elif len(clues) < _MOST_CLUES or sign.kind != "bandwidth":
-                    at = place()
+                    at = text.find(words)
                     start = max(text.rfind("\n", 0, at) + 1, at - 200)
                     line = text[start : at + 200].partition("\n")[0].lstrip("\ufeff")
                     number = lines_before + text.count("\n", 0, at) + 1
                     where = Origin(origin.file, number, quote=" ".join(line.split()))
                     clues[sign.kind, value] = Clue(sign.kind, value, times, where, _moment(line))
-        lines_before += len(text) - len(text.replace("\n", ""))  # Twice as fast as `count`.
+        lines_before += text.count("\n")
     return list(clues.values())

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import starmap
+from itertools import islice, starmap
 
 from ..engine.diff import Change, Difference, Value
 from ..engine.generate import Generated, pool_advice
@@ -136,4 +136,7 @@ def ranges(result: Generated) -> str:
 
 
 def cidr(result: Generated) -> str:
-    return "\n".join(cidrs(result.ranges.spans())) + "\n"
+    spans = result.ranges.spans()
+    # A million short strings at once would take several times the memory of their text.
+    parts = iter(lambda: cidrs(islice(spans, 1000)), [])
+    return "".join(["\n".join(part) + "\n" for part in parts])
