@@ -87,7 +87,7 @@ def make(name, scale):
 
 def cost(command, scale):
     words = [make(word[1:-1], scale) if word[0] == "{" else word for word in command.split()]
-    return measure(THROTTLELINT, *words, output=Path("out"), budget=1, timeout=40)
+    return measure(THROTTLELINT, *words, output=Path("out"), budget=1, timeout=120)
 
 
 if __name__ == "__main__":

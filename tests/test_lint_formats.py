@@ -103,6 +103,11 @@ def test_sarif_is_valid(write):
         jsonschema.validate(json.loads(run("lint", *inputs, "--format", "sarif").out), schema)
 
 
+def test_a_command_to_copy_holds_no_name_that_a_shell_would_run(write):
+    site = write("site.yaml", (RULES / "rman-aix.yaml").read_text().replace("aix01", '"$(x)"'))
+    assert "witness: explain --from NAME --to store1" in run("lint", site).out
+
+
 def test_names_stay_text(write):
     site = write("site.yaml", ODD_NAME)
     assert "\x1b" not in run("lint", site).out

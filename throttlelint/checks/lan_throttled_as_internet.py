@@ -29,7 +29,7 @@ from ..model.directory import End
 from ..model.notation import V6_START, block, format_address
 from ..model.site import Named, Rule, Subnet
 from ..model.units import format_rate
-from ..model.words import counted
+from ..model.words import argument, counted
 from .audit import Audit, is_aimed
 from .finding import MOST_RELATED, Finding, some
 
@@ -168,14 +168,9 @@ def _host_finding(group: list[_Caught]) -> Finding:
     else:
         blame = f"has the {'CGNAT' if address in CGNAT else 'public'} address {shown}"
         blame += "" if severe else " on an interface that the data does not take"
-        remedy = (
-            _RENUMBER
-            if severe
-            else (
-                "Remove that address, or leave it out of the rule: `throttlelint generate "
-                "--replace RULE --exclude ADDRESS`."
-            )
-        )
+        command = f"throttlelint generate --replace {argument(rule.name)} --exclude {shown}"
+        idle = f"Remove that address, or leave it out of the rule: `{command}`."
+        remedy = _RENUMBER if severe else idle
     window, limit = rule.phases()[0]
     message = (
         f'"{subject.name}" {blame}, so rule "{rule.name}" throttles its local traffic with '

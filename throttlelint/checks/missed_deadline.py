@@ -19,6 +19,7 @@ from ..engine.suspects import QUOTA_REMEDY
 from ..engine.topology import Topology
 from ..model.units import format_duration, format_size
 from ..model.week import format_moment
+from ..model.words import argument
 from .audit import Audit, flow
 from .finding import Finding
 
@@ -41,7 +42,10 @@ def _remedy(run: Run, hopeless: bool) -> str:
         return QUOTA_REMEDY
     if limiter and limiter.kind == "rule":
         other = "Or start it earlier." if hopeless else "Or move the jobs that share the rule."
-        return f'`throttlelint plan --rule "{limiter.name}"` finds a limit that is enough. {other}'
+        return (
+            f"`throttlelint plan --rule {argument(limiter.name)}` finds a limit that is "
+            f"enough. {other}"
+        )
     if hopeless:
         return "Start it earlier, give it more time, or raise that limit."
     return "Move it, or the jobs that run beside it, to another time."

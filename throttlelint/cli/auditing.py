@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -14,7 +15,7 @@ from ..model.errors import InputError
 from ..model.outcome import Outcome
 from ..readers.files import find_sources
 from ..readers.load import with_otherwise
-from ..writers import change_text, csv_results, json_results, lint_text
+from ..writers import change_text, csv_results, json_results, junit, lint_text, sarif
 from . import options
 from .options import Inputs, Rates, read_site
 from .output import Output, progress_bar, tell, tell_beside
@@ -80,23 +81,16 @@ def lint(
         outcomes = [Outcome(site.name, auditing.lint(site, **chosen))]
     results = [one.result for one in outcomes if one.result]
     read = _files_read(outcomes, [*inputs, *shared, chosen["baseline"] or ""])
-    if output.format == "json":
-        output.data(json_results.lint(outcomes, several), read)
-    elif output.format == "csv":
-        output.data(csv_results.lint(outcomes), read)
-    elif output.format == "junit":
-        from ..writers import junit
-
-        output.data(junit.lint(outcomes, fail_on), read)
-    elif output.format == "sarif":
-        from ..writers import sarif
-
-        output.data(sarif.lint(outcomes), read)
-    elif several:
-        output.text(lambda page: lint_text.lint_each(page, outcomes, everything), read)
-    else:
-        output.text(lambda page: lint_text.lint(page, results[0], everything), read)
-    if output.format not in ("text", "json") and not several:
+    output.deliver(
+        outcomes,
+        read,
+        partial(lint_text.lint_each if several else lint_text.lint, everything=everything),
+        json=partial(json_results.lint, each=several),
+        csv=csv_results.lint,
+        junit=partial(junit.lint, fail_on=fail_on),
+        sarif=sarif.lint,
+    )
+    if not (output.has_room_for_notes or several):
         tell_beside(results[0].notes, results[0].assumptions)
     return _exit_code(outcomes, any(result.fails(fail_on) for result in results))
 
@@ -132,10 +126,8 @@ def diff(
                 old, new, shared=shared, otherwise=otherwise, progress=advance
             )
         read = [source.path for source in find_sources([old, new, *shared])]
-        if output.format == "json":
-            output.data(json_results.diff_each(outcomes), read)
-        else:
-            output.text(lambda page: change_text.diff_each(page, outcomes, everything), read)
+        text = partial(change_text.diff_each, everything=everything)
+        output.deliver(outcomes, read, text, json=json_results.diff_each)
         return _exit_code(outcomes, any(one.result and one.result.changes for one in outcomes))
     sites = [read_site((side, *shared), {}) for side in (old, new)]
     for name, rate in otherwise.items():
@@ -149,10 +141,9 @@ def diff(
         if len(refusals) == len(sites):
             raise refusals[-1]
     result, read = auditing.diff(*sites), [*sites[0].files, *sites[1].files]
-    if output.format == "json":
-        output.data(json_results.diff(result), read)
-    else:
-        output.text(lambda page: change_text.diff(page, result, everything), read)
+    output.deliver(
+        result, read, partial(change_text.diff, everything=everything), json=json_results.diff
+    )
     return int(bool(result.changes))
 
 
@@ -201,9 +192,4 @@ def checks(check: str | None, output: Output) -> None:
       throttlelint checks shadowed-rule
     """
     listed = list(map(get_check, [check] if check else CHECK_IDS))
-    if output.format == "json":
-        output.data(json_results.checks(listed))
-    elif check:
-        output.text(lambda page: lint_text.check_page(page, listed[0]))
-    else:
-        output.text(lambda page: lint_text.check_list(page, listed))
+    output.deliver(listed, (), lint_text.checks, json=json_results.checks)

@@ -1,6 +1,7 @@
 """The commands about speed."""
 
 import os
+from functools import partial
 from typing import Any
 
 import click
@@ -31,10 +32,9 @@ def explain(inputs: Inputs, otherwise: Rates, output: Output, at: str | None, **
     """
     site, when = read_site(inputs, otherwise), moment(at)
     result = caps.explain(site, **flow)
-    if output.format == "json":
-        output.data(json_results.explain(result), site.files)
-    else:
-        output.text(lambda page: caps_text.explain(page, result, when), site.files)
+    output.deliver(
+        result, site.files, partial(caps_text.explain, at=when), json=json_results.explain
+    )
 
 
 @click.command(short_help="The same for many flows.")
@@ -55,13 +55,9 @@ def match(
     """
     site = read_site(inputs, otherwise)
     result, read = caps.match(site, flows, at=at), [*site.files, flows or ""]
-    if output.format == "json":
-        output.data(json_results.match(result), read)
-    elif output.format == "csv":
-        output.data(csv_results.match(result), read)
+    output.deliver(result, read, caps_text.match, json=json_results.match, csv=csv_results.match)
+    if not output.has_room_for_notes:
         tell_beside(result.notes, result.assumptions)
-    else:
-        output.text(lambda page: caps_text.match(page, result), read)
 
 
 @click.command(short_help="What cap does each job and stream get?")
@@ -85,13 +81,11 @@ def predict(inputs: Inputs, otherwise: Rates, output: Output, **question: Any) -
     """
     site = read_site(inputs, otherwise)
     result = caps.predict(site, **question)
-    if output.format == "json":
-        output.data(json_results.predict(result), site.files)
-    elif output.format == "csv":
-        output.data(csv_results.predict(result), site.files)
+    output.deliver(
+        result, site.files, caps_text.predict, json=json_results.predict, csv=csv_results.predict
+    )
+    if not output.has_room_for_notes:
         tell_beside(result.notes, result.assumptions)
-    else:
-        output.text(lambda page: caps_text.predict(page, result), site.files)
 
 
 @click.command(short_help="When does each run finish?")
@@ -107,14 +101,16 @@ def forecast(inputs: Inputs, otherwise: Rates, output: Output, **question: Any) 
     """
     site = read_site(inputs, otherwise)
     week = caps.forecast(site, **question)
-    if output.format == "json":
-        output.data(json_results.forecast(week), site.files)
-    elif output.format == "csv":
-        output.data(csv_results.forecast(week), site.files)
+    output.deliver(
+        week,
+        site.files,
+        forecast_text.forecast,
+        json=json_results.forecast,
+        csv=csv_results.forecast,
+    )
+    if not output.has_room_for_notes:
         left_out = [f"Left out {job}: {reason}." for job, reason in week.left_out]
         tell_beside(left_out + week.notes, week.assumptions)
-    else:
-        output.text(lambda page: forecast_text.forecast(page, week), site.files)
 
 
 @click.command(short_help="Why is it this slow?")
@@ -150,7 +146,4 @@ def diagnose(inputs: Inputs, otherwise: Rates, output: Output, **observed: Any) 
 
         site = read_site(inputs, otherwise, logs=True, progress=count)
     result = caps.diagnose(site, **observed)
-    if output.format == "json":
-        output.data(json_results.diagnose(result), site.files)
-    else:
-        output.text(lambda page: caps_text.diagnose(page, result), site.files)
+    output.deliver(result, site.files, caps_text.diagnose, json=json_results.diagnose)

@@ -1,5 +1,6 @@
 """The commands that prepare a change."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -39,10 +40,7 @@ def plan(inputs: Inputs, otherwise: Rates, output: Output, **question: Any) -> N
     """
     site = read_site(inputs, otherwise)
     result = changing.plan(site, **question)
-    if output.format == "json":
-        output.data(json_results.plan(result), site.files)
-    else:
-        output.text(lambda page: forecast_text.plan(page, result), site.files)
+    output.deliver(result, site.files, forecast_text.plan, json=json_results.plan)
 
 
 @click.command(short_help="Which explicit rules cover the non-private ranges?")
@@ -90,23 +88,23 @@ def generate(inputs: Inputs, otherwise: Rates, output: Output, **wanted: Any) ->
       throttlelint generate rules.csv --replace Internet --source 10.1.0.0/24 \\
         --output change.ps1
     """
-    from ..writers import powershell, site_document, site_file, veeam_csv
+    from ..writers import powershell, site_file, veeam_csv
+    from ..writers.site_document import rules_document
 
     site = read_site(inputs, otherwise)
     result = changing.generate(site, **wanted)
     losses = result.losses() if result.replaced else []
     lists = changing.address_files(wanted["source"] + wanted["target"] + wanted["exclude"])
-    read = [*site.files, *lists]
-    if output.format == "text":
-        output.text(lambda page: change_text.generate(page, result, losses), read)
-        return
-    writers = {
-        "json": lambda: site_file.as_json(site_document.rules_document(result.rules_to_set())),
-        "yaml": lambda: site_file.as_yaml(site_document.rules_document(result.rules_to_set())),
-        "csv": lambda: veeam_csv.rules_csv(result.rules_to_set()),
-        "powershell": lambda: powershell.change_script(result, losses),
-        "ranges": lambda: change_text.ranges(result),
-        "cidr": lambda: change_text.cidr(result),
-    }
-    output.data(writers[output.format](), read)
-    tell_beside([*pool_advice(result), *change_text.loss_words(losses), *result.notes])
+    output.deliver(
+        result,
+        [*site.files, *lists],
+        partial(change_text.generate, losses=losses),
+        json=lambda made: site_file.as_json(rules_document(made.rules_to_set())),
+        yaml=lambda made: site_file.as_yaml(rules_document(made.rules_to_set())),
+        csv=lambda made: veeam_csv.rules_csv(made.rules_to_set()),
+        powershell=partial(powershell.change_script, losses=losses),
+        ranges=change_text.ranges,
+        cidr=change_text.cidr,
+    )
+    if output.format != "text":
+        tell_beside([*pool_advice(result), *change_text.loss_words(losses), *result.notes])

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 import click
 
@@ -15,6 +15,8 @@ from ..model.errors import InputError
 from ..model.words import listed
 from ..writers.files import write_file, writing
 from ..writers.page import Page, in_ascii
+
+R = TypeVar("R")
 
 _NEVER_TEXT = (".xlsx", ".xls", ".pdf", ".docx", ".html", ".csv")
 _SUFFIXES = {".yml": "yaml", ".ps1": "powershell", ".xml": "junit"}
@@ -33,6 +35,7 @@ def _page_for(stream: TextIO) -> Page:
     terminal = stream.isatty()
     width = shutil.get_terminal_size().columns - 1 if terminal or "COLUMNS" in os.environ else None
     colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour &= os.name != "nt" or "WT_SESSION" in os.environ  # The old console shows codes as text.
     return Page(width and max(width, 20), colour)
 
 
@@ -74,7 +77,24 @@ class Output(NamedTuple):
             chosen or (implied if implied in formats else formats[0]), None if path == "-" else path
         )
 
-    def text(self, draw: Callable[[Page], None], inputs: Iterable[str] = ()) -> None:
+    def deliver(
+        self,
+        result: R,
+        inputs: Iterable[str],
+        text: Callable[[Page, R], None],
+        **others: Callable[[R], str],
+    ) -> None:
+        """Write the result with the writer of the chosen format."""
+        if self.format == "text":
+            self._text(lambda page: text(page, result), inputs)
+        else:
+            self.data(others[self.format](result), inputs)
+
+    @property
+    def has_room_for_notes(self) -> bool:
+        return self.format in ("text", "json")
+
+    def _text(self, draw: Callable[[Page], None], inputs: Iterable[str] = ()) -> None:
         page = Page() if self.path else _page_for(sys.stdout)
         draw(page)
         if self.path:

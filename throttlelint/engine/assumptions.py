@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..model.directory import End
 from ..model.site import Job, Rule
 from ..model.week import ALWAYS
-from ..model.words import listed, quoted
+from ..model.words import argument, listed, quoted
 from .topology import Topology
 
 POOLS = "each rule is a pool of its own"
@@ -20,7 +20,7 @@ def unknown_hours(rules: Iterable[Rule]) -> list[str]:
     return [
         f"Outside the window of {listed([quoted(name) for name in names])} the export shows no "
         'limit, but exports leave out the "Unthrottle to" value. If the console has one, '
-        f'add --otherwise "{names[0]}=RATE".'
+        f"add --otherwise {argument(names[0] + '=RATE', 'RULE=RATE')}."
     ]
 
 

@@ -95,10 +95,6 @@ class Coverage:
         sides = zip(self.matcher.source_sets, self.matcher.target_sets, strict=True)
         return Index([(source | target).bounds for source, target in sides])
 
-    def ever_at_most(self, limit: float) -> int:
-        inside, outside = self._limits
-        return inside.at(limit) | outside.at(limit)
-
     def at_most(self, limit: float, moment: int) -> int:
         """The rules whose limit at that moment is no higher."""
         inside, outside = self._limits

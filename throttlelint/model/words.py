@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -7,6 +8,13 @@ def quoted(text: object) -> str:
     """Users' text in quotes, cut short where it is too long to be a name or a value."""
     text = str(text)
     return f'"{text}"' if len(text) <= 200 else f'"{text[:60]}..."'
+
+
+def argument(text: str, stand_in: str = "NAME") -> str:
+    """Users' text for a command to copy, unless some shell would run a part of it."""
+    if re.fullmatch(r"\w[\w.:/-]*", text):
+        return text
+    return f'"{text}"' if text.isprintable() and set(text).isdisjoint('"$`!%\\“”„') else stand_in
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

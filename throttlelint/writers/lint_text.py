@@ -1,8 +1,7 @@
 """Findings as a compiler shows them, and the pages of the checks."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ..checks.finding import Finding
 from ..checks.registry import Check
@@ -10,7 +9,7 @@ from ..checks.runner import LintResult
 from ..engine.witness import Witness
 from ..model.outcome import Outcome
 from ..model.week import format_moment
-from ..model.words import counted, listed
+from ..model.words import argument, counted, listed
 from .page import Page
 from .phrases import rule_words, skipped_words, tally_words
 
@@ -19,7 +18,7 @@ _EACH_CHECK = 3
 
 
 def witness_options(witness: Witness) -> str:
-    ends = (name if re.fullmatch(r"[\w.:/-]+", name) else f'"{name}"' for name in witness[:2])
+    ends = map(argument, witness[:2])
     return '--from {} --to {} --at "{}"'.format(*ends, format_moment(witness.at))
 
 
@@ -58,7 +57,9 @@ def _findings(page: Page, findings: Sequence[Finding], everything: bool) -> None
             page.gap()
 
 
-def lint(page: Page, result: LintResult, everything: bool = False) -> None:
+def lint(page: Page, outcomes: Sequence[Outcome[LintResult]], everything: bool = False) -> None:
+    """The whole account of a lone site."""
+    (result,) = (one.result for one in outcomes if one.result)
     _findings(page, result.findings, everything)
     rules = result.site.rules
     shown = rules if everything or len(rules) <= _ONE_PAGE else rules[: _ONE_PAGE // 2]
@@ -77,8 +78,8 @@ def lint(page: Page, result: LintResult, everything: bool = False) -> None:
         label=f"{tally_words(result)}.",
         style=result.findings[0].severity if result.findings else "good",
     )
-    for reason, checks in skipped_words(result):
-        page.say(checks, 2, f"{reason}:", "dim")
+    for reason, names in skipped_words(result):
+        page.say(names, 2, f"{reason}:", "dim")
 
 
 def lint_each(
@@ -112,14 +113,15 @@ def lint_each(
     )
 
 
-def check_list(page: Page, checks: Iterable[Check]) -> None:
-    for check in checks:
+def checks(page: Page, chosen: Sequence[Check]) -> None:
+    for check in chosen:
         page.line(f"{check.id} ({check.severity})", "bold")
         page.say(check.summary, 2)
+    if len(chosen) == 1:
+        _details(page, chosen[0])
 
 
-def check_page(page: Page, check: Check) -> None:
-    check_list(page, [check])
+def _details(page: Page, check: Check) -> None:
     for paragraph in filter(None, check.details.split("\n\n")):
         page.gap()
         page.say(paragraph.replace("\n", " "), 2)

@@ -18,6 +18,7 @@ It never switches encryption off, and is safe to run twice.
 param([switch]$Rollback)
 
 $ErrorActionPreference = 'Stop'
+Set-StrictMode -Off  # Older servers lack some properties.
 
 # Hours has a digit for each hour from Sunday 00:00; 1 is throttled. Without it, all hours are.
 # RULES

@@ -10,11 +10,13 @@ A part that fails is reported, and the others are still written.
 param([string]$Folder = "veeam-export-$(Get-Date -Format yyyyMMdd-HHmmss)")
 
 $ErrorActionPreference = 'Stop'
+Set-StrictMode -Off  # Older servers lack some properties.
 # Files of two dates in one folder would describe a server that never was.
 if ((Test-Path -LiteralPath $Folder) -and (Get-ChildItem -LiteralPath $Folder)) {
     throw "$Folder is not empty. Give another -Folder."
 }
 $Folder = (New-Item -ItemType Directory -Force -Path $Folder).FullName
+$culture = Get-Culture
 [Threading.Thread]::CurrentThread.CurrentCulture = [cultureinfo]::InvariantCulture
 $hostNames = New-Object System.Collections.ArrayList
 
@@ -85,4 +87,5 @@ Save addresses {
         catch { Write-Warning "Could not look up ${name}: $_" }
     }
 }
+[Threading.Thread]::CurrentThread.CurrentCulture = $culture
 "Wrote $Folder. Next: throttlelint lint `"$Folder`""
