@@ -220,6 +220,7 @@ INVENTORIES = {
         "en0: flags=1e080863<UP,BROADCAST>\n        inet 10.1.0.5 netmask 0xffffff00 broadcast "
         "10.1.0.255\n"
     ),
+    "ip -c": "2: eth0: <UP>\n    inet\xa0\x1b[35m10.1.0.5\x1b[0m/24 brd 10.1.0.255 scope global eth0\n",
     "hosts": "127.0.0.1 localhost\n10.1.0.5  web www  # the server\n",
 }
 

@@ -9,7 +9,6 @@ from ..model.errors import InputError, Origin
 from .table import Table, object_table, refuse_long
 
 _PROPERTY = re.compile(r"(\w[\w()]{0,80}) +:(?: (.*))?")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def _unescape(text: str) -> str:
@@ -72,13 +71,13 @@ def clixml_table(text: str, origin: Origin) -> Table | None:
 
 
 def format_list_table(text: str, origin: Origin) -> Table | None:
-    if not re.search(r"^\w+ +:( |\r?$)", _COLOUR.sub("", text[:5000]), re.MULTILINE):
+    if not re.search(r"^\w+ +:( |\r?$)", text[:5000], re.MULTILINE):
         return None
     refuse_long(text, origin)
     objects: list[tuple[int, dict[str, list[str]]]] = []
     value: list[str] = []
     indent = 0
-    for number, line in enumerate(_COLOUR.sub("", text).splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), 1):
         if found := _PROPERTY.fullmatch(line):
             if not objects or found[1] in objects[-1][1]:
                 objects.append((number, {}))

@@ -37,6 +37,7 @@ TEXT_READERS = (
     read_address_list,
 )
 _SOME_ADDRESS = re.compile(r"\d\.\d+\.|::|:\w+:\w+:")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HEAD = 2**16
 _DATA_SUFFIXES = (".csv", ".json", ".yaml", ".yml", ".xlsx", ".clixml")
 
@@ -113,10 +114,12 @@ def _read_text(text: str, source: Source, batch: Batch) -> bool:
     is_header = _format_of if source.named or _SOME_ADDRESS.search(text) else _is_other_table
     keys = yaml_keys(text)
     if not (keys and has_site_keys(keys)):
+        # What a command printed has often come through a terminal or a web page.
+        printed = _COLOUR.sub("", text).replace("\xa0", " ")
         if (
-            _read_table(powershell.format_list_table(text, origin), batch)
+            _read_table(powershell.format_list_table(printed, origin), batch)
             or _read_table(delimited_table(text, origin, is_header), batch)
-            or any(reader(text, origin, batch) for reader in TEXT_READERS)
+            or any(reader(printed, origin, batch) for reader in TEXT_READERS)
         ):
             return True
         if not (keys and source.named and source.path.lower().endswith((".yaml", ".yml"))):

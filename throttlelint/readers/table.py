@@ -31,7 +31,7 @@ def column_key(header: str) -> str:
 def _split_header(header: str) -> tuple[str, str]:
     """The key of `Limit (Mbps)` or `Size in GB`, and its unit."""
     found = len(header) < 100 and _UNIT_IN_HEADER.fullmatch(header)
-    if found and (is_unit(found[2]) or found[2] in _TIME_UNITS):
+    if found and ((is_unit(found[2]) and found[2] not in "Bb") or found[2] in _TIME_UNITS):
         return column_key(found[1]), found[2]
     return column_key(header), ""
 
