@@ -179,6 +179,14 @@ rules:
     )
 
 
+def test_a_host_is_encrypted_by_any_one_of_its_addresses():
+    site = """
+hosts: [{name: a, addresses: [10.0.0.1, 10.0.0.2]}]
+rules: [{name: Internet, source: any, target: internet}, {source: 10.0.0.2, target: internet, encrypt: true}]
+"""
+    assert found(site, "unencrypted-internet") == []
+
+
 def test_one_network_at_two_locations_overlaps():
     assert (
         len(

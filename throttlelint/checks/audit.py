@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from ..engine.coverage import Coverage, Shadow
+from ..engine.coverage import Coverage, Gap, Shadow
 from ..engine.forecast import Forecast, Run, forecast
 from ..engine.index import bits, mask_of
 from ..engine.progress import Meter
@@ -134,6 +134,15 @@ class Audit:
 
     def witness(self, sources: AddressSet, targets: AddressSet, at: int) -> Witness | None:
         return pick_witness([self.directory], sources, targets, at)
+
+    def gap_witness(self, gap: Gap, among: int) -> Witness | None:
+        """A flow that none of those rules matches, not even by another address of a host."""
+        found = self.witness(*gap)
+        return (
+            None
+            if found and self.matcher.match(*map(self.directory.end, found[:2])) & among
+            else found
+        )
 
     def rule_witness(self, rule: Rule, at: int, other: Rule | None = None) -> Witness | None:
         """A flow that the rule matches, and `other` too if that is given."""

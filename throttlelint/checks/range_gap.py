@@ -54,5 +54,5 @@ def check(audit: Audit) -> Iterator[Finding]:
             if slight
             else "Close the gaps: `throttlelint generate` lists the ranges.",
             rules[1 : MOST_RELATED + 1],
-            audit.witness(gap.sources, gap.targets, at),
+            audit.gap_witness(gap._replace(moment=at), audit.matcher.throttling),
         )

@@ -13,7 +13,7 @@ Example:
 from collections.abc import Iterator
 
 from ..engine.presets import ROUTABLE
-from ..model.addresses import ALL_V4, PRIVATE, PUBLIC
+from ..model.addresses import ALL_V4, PRIVATE, PUBLIC, AddressSet
 from .audit import Audit, flow
 from .finding import MOST_RELATED, Finding, some
 
@@ -36,6 +36,11 @@ def check(audit: Audit) -> Iterator[Finding]:
         and not matcher.match(route.source, route.target) & matcher.encrypting
     }
     inside = audit.inventory & PRIVATE or PRIVATE & ALL_V4
+    # One covered address of a host is enough, so its others are in no gap.
+    hosts, internet = map(audit.directory.host_end, site.hosts), audit.directory.internet
+    inside -= AddressSet.union(
+        end.seen for end in hosts if matcher.match(end, internet) & matcher.encrypting
+    )
     gap = audit.coverage.unpaired(inside, ROUTABLE - audit.inventory, matcher.encrypting)
     if exposed or gap:
         jobs = list(exposed)
@@ -47,5 +52,7 @@ def check(audit: Audit) -> Iterator[Finding]:
             'Tick "Encrypt network traffic" in the rule. Only Cloud Connect and object storage '
             "encrypt by themselves.",
             jobs[:MOST_RELATED],
-            flow(exposed[jobs[0]], 0) if jobs else gap and audit.witness(*gap),
+            flow(exposed[jobs[0]], 0)
+            if jobs
+            else gap and audit.gap_witness(gap, matcher.encrypting),
         )
