@@ -19,10 +19,12 @@ _FEW_NEIGHBOURS = 40
 def _row(index: PairIndex, as_source: int, as_target: int, ys: AddressSet, done: int) -> Row:
     """For sources that meet the same sides."""
     flips: dict[int, list[int]] = {bound: [0, 0] for bound in ys.bounds}
-    for role, (mask, partners) in enumerate(
-        ((as_source, index.target_sets), (as_target, index.source_sets))
-    ):
-        for place in bits(mask):
+    roles = (
+        (as_source, index.targets, index.target_sets),
+        (as_target, index.sources, index.source_sets),
+    )
+    for role, (mask, side, partners) in enumerate(roles):
+        for place in bits(mask & side.meeting(ys) if mask.bit_count() > _FEW_NEIGHBOURS else mask):
             for bound in partners[place].bounds:
                 flips.setdefault(bound, [0, 0])[role] ^= 1 << place
     row: Row = defaultdict(list)

@@ -14,15 +14,19 @@ _DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 def bits(mask: int, most: int | None = None) -> list[int]:
     """The numbers of the set bits, lowest first."""
-    if most is None and mask.bit_count() > 24:
+    found: list[int] = []
+    if most is not None:
+        while mask and len(found) < most:
+            found.append((mask & -mask).bit_length() - 1)
+            mask &= mask - 1
+        return found
+    if mask.bit_count() > 24 + mask.bit_length() // 200:
         flags = bin(mask)[:1:-1].encode().translate(_DIGITS)
         return list(compress(range(len(flags)), flags))
-    found: list[int] = []
-    while mask and len(found) != most:
-        lowest = mask & -mask
-        found.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return found
+    while mask:  # From the top, so that the mask gets shorter.
+        found.append(mask.bit_length() - 1)
+        mask ^= 1 << found[-1]
+    return found[::-1]
 
 
 def mask_of(flags: Iterable[object]) -> int:
@@ -93,6 +97,9 @@ class Index:
     def relate(self, points: Intervals) -> tuple[int, int]:
         """The sets that hold all of the points, and those that hold any."""
         holding, meeting = -1, 0
+        bounds = points.bounds
+        if bounds and self.edges and (bounds[-1] <= self.edges[0] or bounds[0] >= self.edges[-1]):
+            return 0, 0
         for start, stop in points.spans():
             inside = self.at(start)
             flipping = self._flipping(start, stop) if stop - start > 1 else 0

@@ -7,7 +7,7 @@ has been split, or has come into being.
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
-from operator import and_, or_
+from operator import or_
 from typing import NamedTuple
 
 from ..model.addresses import AddressSet
@@ -28,10 +28,10 @@ class PoolChange(NamedTuple):
 class _Cells:
     """The cells under one effect that both sides throttle at the same times."""
 
-    __slots__ = ("all_hold", "any_holds", "sources", "targets")
+    __slots__ = ("all_hold", "any_holds", "moved", "sources", "targets")
 
     def __init__(self, sources: AddressSet, targets: list[Span]) -> None:
-        self.all_hold, self.any_holds = -1, 0
+        self.all_hold, self.any_holds, self.moved = -1, 0, 0
         self.sources, self.targets = sources, targets
 
 
@@ -39,50 +39,39 @@ class Pools:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
         self._cells: dict[tuple[int, bool], dict[int, _Cells]] = defaultdict(dict)
-        self._moved: dict[tuple[int, bool], int] = defaultdict(int)
-        """For the times at which a cell's limit moved: the effects in any such cell."""
         self._open = {False: comparison.changed & comparison.limiting}
         self._open[True] = self._open[False] & comparison.restoring
 
     def see(self, mask: int, shifts: list[Shift], sources: AddressSet, targets: list[Span]) -> None:
         times = self._comparison.times
         for restore, (moved, freed) in zip((False, True), shifts, strict=True):
-            present = mask & self._open[restore]
-            self._moved[moved, restore] |= present
-            for place in bits(present):
+            for place in bits(mask & self._open[restore]):
                 alike, throttled = self._cells[place, restore], times[place] & ~freed
                 cells = alike.get(throttled) or alike.setdefault(
                     throttled, _Cells(sources, targets)
                 )
                 cells.all_hold &= mask
                 cells.any_holds |= mask
+                cells.moved |= moved
 
     def _split_times(self, place: int, restore: bool) -> int:
         comparison, alike = self._comparison, self._cells[place, restore]
         effect = comparison.effects[place]
         others = comparison.restoring if restore else comparison.limiting
         others &= ~comparison.new if effect.new else comparison.new
-        moved = (
-            t
-            for (t, kind), present in self._moved.items()
-            if kind == restore and present >> place & 1
-        )
         # Where the limit itself moved, a pool of any size continues this one.
-        any_limit, split = reduce(or_, moved, 0), 0
-        continued: dict[int, int] = {}
-        for time in bits(reduce(or_, alike)):
-            common = reduce(and_, (c.all_hold for t, c in alike.items() if t >> time & 1), others)
-            if common not in continued:
-                continued[common] = reduce(
-                    or_,
-                    (
-                        comparison.times[n]
-                        & (-1 if comparison.effects[n].limit <= effect.limit else any_limit)
-                        for n in bits(common)
-                    ),
-                    0,
-                )
-            split |= 1 << time & ~continued[common]
+        any_limit, split = reduce(or_, (cells.moved for cells in alike.values())), 0
+        # The times at which the same cells are throttled, each with what holds them all.
+        parts = {reduce(or_, alike): others}
+        for times, cells in alike.items():
+            within = {part & times: common & cells.all_hold for part, common in parts.items()}
+            parts = within | {part & ~times: common for part, common in parts.items()}
+            parts.pop(0, None)
+        for times, common in parts.items():
+            for other in bits(common):
+                no_higher = comparison.effects[other].limit <= effect.limit
+                times &= ~(comparison.times[other] & (-1 if no_higher else any_limit))
+            split |= times
         return split
 
     def changes(self) -> Iterator[PoolChange]:

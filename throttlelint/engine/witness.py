@@ -42,6 +42,8 @@ def pick_witness(
     An address that a host owns stands for that host, whose other addresses may meet other rules.
     """
 
+    directories = [one for one in directories if one.owners]
+
     def faithful(address: int) -> int:
         """2 where it stands for itself, 1 for a host that is seen with it, else 0."""
         ends = [one.end(format_address(address)) for one in directories if address in one.owners]
@@ -53,7 +55,7 @@ def pick_witness(
         exact: list[int] = []
         rough: list[int] = []
         for address in islice(_members(addresses, likeliest), _TRIES):
-            degree = faithful(address)
+            degree = faithful(address) if directories else 2
             if degree:
                 (exact if degree == 2 else rough).append(address)
                 if len(exact) == 2:

@@ -74,6 +74,9 @@ class Intervals:
 
     def __and__(self, other: Intervals) -> Self:
         few, many = self.bounds, other.bounds
+        if len(few) == 2 == len(many):
+            start, stop = max(few[0], many[0]), min(few[1], many[1])
+            return type(self)((start, stop) if start < stop else ())
         if len(few) > len(many):
             few, many = many, few
         bounds: list[int] = []

@@ -59,6 +59,9 @@ class Rule(Named):
 
     def boxes(self) -> list[tuple[AddressSet, AddressSet]]:
         """Source and target for each IP family that both have."""
+        near, far = self.source.bounds, self.target.bounds
+        if near and far and near[-1] < V6_START > far[-1]:
+            return [(self.source, self.target)]
         families = zip(self.source.by_family(), self.target.by_family(), strict=True)
         return [(source, target) for source, target in families if source and target]
 

@@ -78,6 +78,8 @@ def _side(start: str, end: str) -> AddressSet | values.Unresolved:
 
 @lru_cache(maxsize=4096)
 def veeam_rate(value: str, unit: str) -> float:
+    if unit in VEEAM_UNITS and re.fullmatch(r"[1-9][0-9]{0,9}", value):
+        return float(int(value) * VEEAM_UNITS[unit])
     if not value:
         raise InputError("throttling is on, but there is no value", "Give the limit and its unit.")
     if unit and not is_unit(unit.replace(" ", "")):
