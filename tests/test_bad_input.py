@@ -12,6 +12,7 @@ from support import RULES, refusal, site_of
 
 import throttlelint
 from throttlelint import InputError
+from throttlelint.checks.registry import CHECK_IDS
 from throttlelint.model import limits, notation, schedule, units, week
 from throttlelint.writers.site_document import site_document
 from throttlelint.writers.site_file import as_yaml
@@ -66,7 +67,8 @@ def test_a_damaged_file_gives_a_site_or_our_error(part, data):
     except InputError as error:
         assert error.cause
         return
-    assert len(throttlelint.lint(site).ran) <= 27
+    result = throttlelint.lint(site)
+    assert len(result.ran) + len(result.skipped) == len(CHECK_IDS)
     for question in (throttlelint.predict, throttlelint.diagnose, throttlelint.match):
         with suppress(InputError):
             question(site)

@@ -70,13 +70,7 @@ def test_names_stay_text(show):
     page = show(site_of(text))
     for section in (".verdict", "#rules", "#map", "#matrix", "#caps", "#week"):
         assert MARKUP in page.locator(section).inner_text()
-    assert (
-        page.locator("img").count(),
-        page.locator("b", has_text="x")
-        .filter(has_not_text="/s")
-        .filter(has_not_text="x</b>")
-        .count(),
-    ) == (0, 0)
+    assert page.locator("img, b:text-is('x')").count() == 0
 
 
 def test_a_lone_export_says_what_to_add(show):

@@ -63,8 +63,8 @@ def _run(
     cores = min(os.cpu_count() or 1, 61)  # Windows waits on no more processes than that.
     pool = None
     if cores > 1 and len(tasks) >= _WORTH_PROCESSES:
-        # Ctrl-C reaches every process, and only this one should answer it.
-        pool = ProcessPoolExecutor(cores, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        # Ctrl-C reaches every process. The others should end at once, with no traceback.
+        pool = ProcessPoolExecutor(cores, None, signal.signal, (signal.SIGINT, signal.SIG_DFL))
     each = partial(pool.map, chunksize=1 + len(tasks) // cores // 32) if pool else map
     try:
         for done, outcome in enumerate(each(_attempt, tasks, tasks.values()), 1):
