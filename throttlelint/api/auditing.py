@@ -1,7 +1,6 @@
 """Audits: the checks, the comparison of two sites, and the page that shows it all."""
 
 import os
-from collections.abc import Sequence
 from datetime import date
 
 from ..checks.audit import Audit
@@ -9,7 +8,7 @@ from ..checks.registry import known_id
 from ..checks.runner import LintResult, run_checks
 from ..engine import diff as comparing
 from ..model.site import Site
-from ..readers.baseline import Accepted, read_baseline
+from ..readers.baseline import read_baseline
 from ..readers.files import PathLike
 from .arguments import Several, option, several
 
@@ -17,10 +16,6 @@ from .arguments import Several, option, several
 def check_ids(name: str, given: Several) -> list[str]:
     words = [word for one in several(given) for word in one.replace(",", " ").split()]
     return [option(name, known_id, word) for word in words]
-
-
-def accepted_for(name: str, baseline: Sequence[Accepted]) -> list[Accepted]:
-    return [one for one in baseline if one.site.casefold() == name.casefold()]
 
 
 def lint(
@@ -35,7 +30,7 @@ def lint(
     known = read_baseline(os.fspath(baseline)) if baseline is not None else None
     accepted = known.findings if known else []
     if known and known.several_sites:
-        accepted = accepted_for(site.name, accepted)
+        accepted = known.by_site()[site.name.casefold()]
     chosen = check_ids("--select", select), check_ids("--ignore", ignore)
     return run_checks(Audit(site, today), *chosen, accepted)
 

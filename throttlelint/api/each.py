@@ -37,7 +37,7 @@ class _Policy(NamedTuple):
     def load(self, name: str, path: str) -> Site:
         site = load(path, *self.inputs, otherwise=self.otherwise)
         shared = {source.path for source in find_sources(self.inputs)}
-        if shared.issuperset(site.files) or not _has_own_entries(site, shared):
+        if not _has_own_entries(site, shared):
             load(path)  # The policy alone must not make an empty site pass.
         ignore = tuple(replace(one, shared=one.origin.file in shared) for one in site.ignore)
         return replace(site, name=name, ignore=ignore)
@@ -94,9 +94,7 @@ def lint_each(
 ) -> list[Outcome[LintResult]]:
     """Lint each input, or each child of a lone folder, with the `shared` inputs. Worst first."""
     chosen = [check_ids("--select", select), check_ids("--ignore", ignore)]
-    accepted: dict[str, list[Accepted]] = {}
-    for one in read_baseline(os.fspath(baseline)).findings if baseline else ():
-        accepted.setdefault(one.site.casefold(), []).append(one)
+    accepted = read_baseline(os.fspath(baseline)).by_site() if baseline else {}
     sites = find_sites(inputs, [*shared, *besides, *filter(None, [baseline])])
     policy = _Policy(shared, otherwise)
     tasks = {
@@ -127,11 +125,10 @@ def diff_each(
     *,
     shared: Sequence[PathLike] = (),
     otherwise: Mapping[str, str] | None = None,
-    besides: Sequence[PathLike] = (),
     progress: SiteProgress | None = None,
 ) -> list[Outcome[Difference]]:
     """Compare the children of two folders, paired by name. Most changes first."""
-    sides = [find_sites([side], [*shared, *besides]) for side in (old, new)]
+    sides = [find_sites([side], shared) for side in (old, new)]
     before, after = ({name.casefold(): path for name, path in side.items()} for side in sides)
     names = {name.casefold(): name for side in sides for name in side}
     policy = _Policy(shared, otherwise)

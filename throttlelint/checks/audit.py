@@ -1,13 +1,12 @@
 """A site under audit, with the analyses that several checks share, each made at most once."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 from ..engine.coverage import Coverage, Gap, Shadow
-from ..engine.forecast import Forecast, Run, forecast
+from ..engine.forecast import Forecast, Run, by_job, forecast
 from ..engine.index import bits, mask_of
 from ..engine.progress import Meter
 from ..engine.topology import Route, Topology
@@ -109,10 +108,7 @@ class Audit:
 
     @cached_property
     def runs(self) -> dict[str, list[Run]]:
-        by_job: dict[str, list[Run]] = defaultdict(list)
-        for run in self.week.runs:
-            by_job[run.job].append(run)
-        return by_job
+        return by_job(self.week.runs)
 
     @cached_property
     def job_ends(self) -> list[End]:

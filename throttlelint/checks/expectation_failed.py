@@ -71,9 +71,7 @@ def _samples(
     for at in coverage.moments(expected.window):
         able = met & coverage.at_most(expected.at_most, at)
         for own, far in Rule("", host.seen, network.seen).boxes():
-            partners = [matcher.target_sets[n] for n in bits(matcher.sources.meeting(own) & able)]
-            partners += [matcher.source_sets[n] for n in bits(matcher.targets.meeting(own) & able)]
-            if free := far - AddressSet.union(partners):
+            if free := far - matcher.partners(own, able):
                 yield named(*((free, own) if source.is_network else (own, free)), at)
 
 

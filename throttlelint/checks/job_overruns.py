@@ -12,10 +12,10 @@ Example:
       - {name: replicate, from: 10.1.0.5, to: internet, size: 12 TB, start: "04:00"}
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
 
+from ..engine.forecast import by_job
 from ..model.units import format_duration, format_rate, format_size
 from ..model.week import WEEK
 from ..model.words import counted
@@ -27,9 +27,7 @@ NEEDS = ("forecast",)
 
 
 def check(audit: Audit) -> Iterator[Finding]:
-    skipped: dict[str, list[float]] = defaultdict(list)
-    for name, start in audit.week.skipped:
-        skipped[name].append(start)
+    skipped = by_job(audit.week.skipped)
     for job in audit.site.jobs:
         if job.name not in skipped:
             continue
@@ -41,12 +39,8 @@ def check(audit: Audit) -> Iterator[Finding]:
         backlog = asked - possible
         if job.outside == "pause" and backlog <= 0:
             continue
-        longest = max(runs, key=lambda run: inf if run.finish is None else run.finish - run.start)
-        took = (
-            "over five weeks"
-            if longest.finish is None
-            else format_duration(longest.finish - longest.start)
-        )
+        longest = max(runs, key=lambda run: run.length)
+        took = "over five weeks" if longest.finish is None else format_duration(longest.length)
         message = (
             f'Job "{job.name}" takes {took}, so it skips {counted(len(starts), "start")} a week.'
         )
@@ -66,5 +60,9 @@ def check(audit: Audit) -> Iterator[Finding]:
             message += " It has no lasting backlog per day."
             remedy = "Space its starts further apart."
         yield Finding(
-            "warning", job, message, remedy, witness=flow(audit.topology.routes(job)[0], starts[0])
+            "warning",
+            job,
+            message,
+            remedy,
+            witness=flow(audit.topology.routes(job)[0], starts[0].start),
         )

@@ -25,7 +25,7 @@ from ..engine.matching import Sides
 from ..engine.suspects import MISDETECTED_REMEDY
 from ..engine.witness import Witness
 from ..model.addresses import ALL_V4, CGNAT, LOCAL_ONLY, PRIVATE, UNKNOWN, AddressSet
-from ..model.directory import End
+from ..model.directory import End, address_set_of
 from ..model.notation import V6_START, block, format_address
 from ..model.site import Named, Rule, Subnet
 from ..model.units import format_rate
@@ -246,5 +246,5 @@ def check(audit: Audit) -> Iterator[Finding]:
         # `seen_as` says what rules see of a host, whatever its subnet is.
         settled = [one.end for group in causes.values() for one in group]
         settled += [audit.directory.host_end(host) for host in audit.site.hosts if host.seen_as]
-        told = AddressSet.of((one.address, one.address + 1) for end in settled for one in end.real)
+        told = address_set_of(one for end in settled for one in end.real)
         yield from _subnet_findings(audit, aimed, told)

@@ -231,15 +231,14 @@ class Coverage:
     def _widen(self, gap: Gap, source: AddressSet, target: AddressSet, among: int) -> Gap:
         """From one uncovered pair to all that are uncovered in the same way."""
         matcher, x = self.matcher, gap.sources.first
-        partners = [matcher.target_sets[n] for n in bits(matcher.sources.at(x) & among)]
-        partners += [matcher.source_sets[n] for n in bits(matcher.targets.at(x) & among)]
+        partners = matcher.partners(AddressSet.single(x), among)
         stops = (
             int(edges[at])
             for edges in (matcher.sources.edges, matcher.targets.edges)
             if (at := bisect_right(edges, x)) < len(edges)
         )
         alike = source & AddressSet((x, min(stops, default=source.last + 1)))
-        return Gap(alike, target - AddressSet.union(partners), gap.moment)
+        return Gap(alike, target - partners, gap.moment)
 
     def _cover(
         self, xs: AddressSet, ys: AddressSet, window: Window, limit: float, among: int

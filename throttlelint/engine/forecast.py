@@ -1,10 +1,10 @@
 """When each run of a week finishes, and what held it back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil, inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..model import limits
 from ..model.errors import InputError
@@ -40,12 +40,20 @@ class Run(NamedTuple):
     """It runs outside an exported rule's window, where a limit that we cannot see may slow it."""
 
     @property
+    def end(self) -> float:
+        """Infinite where it has no finish."""
+        return inf if self.finish is None else self.finish
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    @property
     def hours(self) -> Window:
         """The times of the week that it touches."""
         start = int(self.start) % WEEK
-        length = WEEK if self.finish is None else min(self.finish - self.start, WEEK)
         # Streams without a cap end at the very moment at which a window lets them go.
-        stop = start + max(ceil(length - _LATE) + self.uncapped, 1)
+        stop = start + max(ceil(min(self.length, WEEK) - _LATE) + self.uncapped, 1)
         return Window.of([(start, WEEK), (0, stop - WEEK)] if stop > WEEK else [(start, stop)])
 
     @property
@@ -54,8 +62,7 @@ class Run(NamedTuple):
 
     @property
     def missed_deadline(self) -> bool:
-        finish = inf if self.finish is None else self.finish
-        return self.stopped or (self.deadline is not None and finish > self.deadline + _LATE)
+        return self.stopped or (self.deadline is not None and self.end > self.deadline + _LATE)
 
 
 class Skipped(NamedTuple):
@@ -78,6 +85,17 @@ class Forecast(NamedTuple):
     """The reported week was the second, because the first did not end idle."""
     notes: list[str]
     assumptions: list[str]
+
+
+_OfJob = TypeVar("_OfJob", Run, Skipped)
+
+
+def by_job(entries: Iterable[_OfJob]) -> dict[str, list[_OfJob]]:
+    """Any other job's name gives an empty list."""
+    grouped: dict[str, list[_OfJob]] = defaultdict(list)
+    for entry in entries:
+        grouped[entry.job].append(entry)
+    return grouped
 
 
 def _own_gap(topology: Topology, job: Job) -> str:
@@ -212,6 +230,6 @@ def running_at(topology: Topology, week: Forecast, moment: int) -> list[Job]:
     names = {
         run.job
         for run in week.runs + week.carried
-        if run.start == moment or run.start < moment < (inf if run.finish is None else run.finish)
+        if run.start == moment or run.start < moment < run.end
     }
     return [job for job in topology.site.jobs if job.name in names and moment in job.window]

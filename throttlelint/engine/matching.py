@@ -42,6 +42,12 @@ class PairIndex:
             return Sides(sources(v4), targets(v4), 0, 0)
         return Sides(sources(v4), targets(v4), sources(v6), targets(v6))
 
+    def partners(self, addresses: AddressSet, among: int) -> AddressSet:
+        """All that some of `among` pair with any of these addresses, either way round."""
+        found = [self.target_sets[n] for n in bits(self.sources.meeting(addresses) & among)]
+        found += [self.source_sets[n] for n in bits(self.targets.meeting(addresses) & among)]
+        return AddressSet.union(found)
+
     def between(self, one: AddressSet, other: AddressSet) -> int:
         """The pairs that hold an address of each set, either way round."""
         first, second = self.sides(one), self.sides(other)

@@ -171,11 +171,9 @@ def plan(site: Site, rule: Rule, vary: Vary) -> Plan:
     )
     feasible = not _is_late(week)
     place = next(n for n, one in enumerate(site.rules) if one is rule)
-    used = [
-        rules_at(high)[n] for n in {n for route in topology.routes_of(jobs) for n in route.rules}
-    ]
-    notes = assumptions.unknown_hours(used)
-    if feasible and not any(place in route.rules for route in topology.routes_of(jobs)):
+    planned, met = rules_at(high), {n for route in topology.routes_of(jobs) for n in route.rules}
+    notes = assumptions.unknown_hours(planned[n] for n in met)
+    if feasible and place not in met:
         notes.append(
             f"Rule {quoted(rule.name)} throttles none of these jobs, so any value will do."
         )

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..model.addresses import ANY, AddressSet
-from ..model.directory import End
+from ..model.addresses import ANY
+from ..model.directory import End, address_set_of
 from ..model.site import Job
 from ..model.week import ALWAYS, Window
 from .index import bits
@@ -55,9 +55,7 @@ class Suspect(NamedTuple):
 def _real(end: End) -> End:
     if end.host is None or not end.real:
         return end
-    return end._replace(
-        seen=AddressSet.of((one.address, one.address + 1) for one in end.host.usable())
-    )
+    return end._replace(seen=address_set_of(end.host.usable()))
 
 
 def _same_end(one: End, other: End) -> bool:

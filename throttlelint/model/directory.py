@@ -98,7 +98,7 @@ class Directory:
                 parts[subnet.location.casefold()].append(subnet.network)
         for host in self._site.hosts:
             if host.location:
-                parts[host.location.casefold()].append(_as_set(host.usable()))
+                parts[host.location.casefold()].append(address_set_of(host.usable()))
         return {name: AddressSet.union(sets) for name, sets in parts.items()}
 
     def host(self, name: str) -> Host | None:
@@ -115,7 +115,7 @@ class Directory:
     def host_end(self, host: Host) -> End:
         real = host.usable(self._site.ipv6)
         if host.seen_as is None:
-            return End(host.name, _as_set(real), real, host)
+            return End(host.name, address_set_of(real), real, host)
         seen = host.seen_as if self._site.ipv6 else host.seen_as.by_family()[0]
         return End(host.name, seen, real, host)
 
@@ -184,7 +184,7 @@ class Directory:
         if key in self._subnets:
             return self._subnets[key].network
         host = self.host(name) if key in self._hosts or key not in self._locations else None
-        found = _as_set(host.usable()) if host else self._locations.get(key)
+        found = address_set_of(host.usable()) if host else self._locations.get(key)
         if found is None:
             known = ["any", "internet", "private", *self._subnets, *self._locations, *self._hosts]
             raise InputError(
@@ -196,5 +196,5 @@ class Directory:
         return found
 
 
-def _as_set(interfaces: Iterable[Interface]) -> AddressSet:
+def address_set_of(interfaces: Iterable[Interface]) -> AddressSet:
     return AddressSet.of((one.address, one.address + 1) for one in interfaces)

@@ -1,5 +1,6 @@
 """A baseline: the JSON of an earlier `lint`, whose findings are accepted."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from ..model.errors import InputError
@@ -18,6 +19,13 @@ class Baseline(NamedTuple):
     findings: list[Accepted]
     several_sites: bool
     """A baseline of one site holds for it under any name, since exports get dated names."""
+
+    def by_site(self) -> dict[str, list[Accepted]]:
+        """By the site's name in lower case. Any other name gives an empty list."""
+        grouped: dict[str, list[Accepted]] = defaultdict(list)
+        for one in self.findings:
+            grouped[one.site.casefold()].append(one)
+        return grouped
 
 
 def read_baseline(path: str) -> Baseline:

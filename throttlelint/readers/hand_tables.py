@@ -17,14 +17,19 @@ _ADDRESS = re.compile(r"(ip(v[46])?(address(es)?|addr|s)?|address(es)?)\d?")
 _NETWORK = ("network", "cidr", "prefix", "subnet")
 _MASK = ("mask", "subnetmask", "netmask", "prefixlength")
 _LOCATION = ("location", "site")
-_JOB_ALIASES = {"job": "name", "jobname": "name", "source": "from", "target": "to"}
-_JOB_ALIASES |= {
+_JOB_ALIASES = {
+    "job": "name",
+    "jobname": "name",
+    "source": "from",
+    "target": "to",
     "destination": "to",
     "backupsize": "size",
     "starttime": "start",
     "schedule": "start",
+    "finishby": "deadline",
+    "bandwidthlimit": "limit",
+    "active": "enabled",
 }
-_JOB_ALIASES |= {"finishby": "deadline", "bandwidthlimit": "limit", "active": "enabled"}
 _JOB_HINTS = {
     "size": "size",
     "start": "start starts begin begins",

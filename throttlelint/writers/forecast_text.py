@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import ceil
 
-from ..engine.forecast import Forecast, LeftOut, Run
+from ..engine.forecast import Forecast, LeftOut, Run, Skipped, by_job
 from ..engine.plan import Plan
 from ..model.schedule import format_starts
 from ..model.units import format_both, format_rate
@@ -17,14 +17,7 @@ _CELL = 3 * HOUR
 _CELLS = WEEK // _CELL
 
 
-def _by_job(runs: Sequence[Run]) -> dict[str, list[Run]]:
-    by_job: dict[str, list[Run]] = defaultdict(list)
-    for run in runs:
-        by_job[run.job].append(run)
-    return by_job
-
-
-def _bar(runs: Sequence[Run], skipped: Sequence[float]) -> str:
+def _bar(runs: Sequence[Run], skipped: Sequence[Skipped]) -> str:
     cells = ["."] * _CELLS
     for run in sorted(runs, key=lambda run: run.missed_deadline):
         first = max(int(run.start // _CELL), 0)
@@ -32,7 +25,7 @@ def _bar(runs: Sequence[Run], skipped: Sequence[float]) -> str:
             _CELLS if run.finish is None else min(max(ceil(run.finish / _CELL), first + 1), _CELLS)
         )
         cells[first:past] = "#!"[run.missed_deadline] * (past - first)
-    for start in skipped:
+    for _, start in skipped:
         cells[int(start // _CELL)] = "x"
     return "".join(cells)
 
@@ -43,7 +36,7 @@ def _moments(moments: Sequence[float]) -> str:
     )
 
 
-def _runs(page: Page, job: str, runs: Sequence[Run], skipped: Sequence[float] = ()) -> None:
+def _runs(page: Page, job: str, runs: Sequence[Run], skipped: Sequence[Skipped] = ()) -> None:
     """Runs that go alike share their lines."""
     page.gap()
     page.line(job, "bold")
@@ -60,7 +53,12 @@ def _runs(page: Page, job: str, runs: Sequence[Run], skipped: Sequence[float] = 
         if delays:
             page.say(delays, 4)
     if skipped:
-        page.say(_moments(skipped), 2, f"{counted(len(skipped), 'start')} skipped:", "warning")
+        page.say(
+            _moments([one.start for one in skipped]),
+            2,
+            f"{counted(len(skipped), 'start')} skipped:",
+            "warning",
+        )
 
 
 def _left_out(page: Page, left_out: Sequence[LeftOut]) -> None:
@@ -80,16 +78,13 @@ def forecast(page: Page, week: Forecast) -> None:
         + f"{counted(len(week.skipped), 'start')} skipped.",
         style="error" if late else "warning" if week.skipped or unsure or not week.runs else "good",
     )
-    by_job, carried = _by_job(week.runs), _by_job(week.carried)
-    skipped: dict[str, list[float]] = defaultdict(list)
-    for job, start in week.skipped:
-        skipped[job].append(start)
-    if by_job:
+    jobs, carried, skipped = by_job(week.runs), by_job(week.carried), by_job(week.skipped)
+    if jobs:
         page.gap()
-        bars = [(_bar(runs + carried[job], skipped[job]), job) for job, runs in by_job.items()]
+        bars = [(_bar(runs + carried[job], skipped[job]), job) for job, runs in jobs.items()]
         page.table(["".join(day.ljust(_CELLS // 7) for day in DAYS), ""], bars)
         page.line("# running   ! late or stopped   x start skipped   (3 hours each)", "dim")
-    for job, runs in by_job.items():
+    for job, runs in jobs.items():
         _runs(page, job, runs, skipped[job])
     _left_out(page, week.left_out)
     page.footer(week.notes, week.assumptions)
@@ -117,7 +112,7 @@ def plan(page: Page, result: Plan) -> None:
     for link, capacity, left in result.links:
         share = f"{format_rate(left)} of the" if left else "nothing of the"
         page.say(f'In office hours that leaves {share} {format_rate(capacity)} of link "{link}".')
-    for job, runs in _by_job(result.runs).items():
+    for job, runs in by_job(result.runs).items():
         _runs(page, job, runs)
     _left_out(page, result.left_out)
     page.footer(result.notes, result.assumptions)

@@ -1,12 +1,11 @@
 """The report's charts of the week: a rule's hours, the runs, and each pool's use."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
-from ..engine.forecast import Forecast, Run
+from ..engine.forecast import Forecast, Run, by_job
 from ..engine.usage import SLICE, Usage
 from ..model.site import Rule
 from ..model.units import format_rate
@@ -41,29 +40,24 @@ def grid_path(window: Window) -> str:
     )
 
 
-def _bars(spans: Iterable[tuple[float, float | None]]) -> list[Bar]:
-    clipped = ((max(start, 0), WEEK if end is None else min(end, WEEK)) for start, end in spans)
+def _bars(spans: Iterable[tuple[float, float]]) -> list[Bar]:
+    clipped = ((max(start, 0), min(end, WEEK)) for start, end in spans)
     return merged((100 * start / WEEK, 100 * end / WEEK) for start, end in sorted(clipped))
 
 
 def _badness(run: Run) -> tuple[bool, float]:
-    return run.missed_deadline, inf if run.finish is None else run.finish - run.start
+    return run.missed_deadline, run.length
 
 
 def gantt(week: Forecast) -> list[GanttRow]:
     """Jobs in trouble first, then the longest."""
-    runs: dict[str, list[Run]] = defaultdict(list)
-    skipped: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for run in week.runs + week.carried:
-        runs[run.job].append(run)
-    for job, start in week.skipped:
-        skipped[job].append((start, start))
+    runs, skipped = by_job(week.runs + week.carried), by_job(week.skipped)
     rows = [
         GanttRow(
             job,
-            _bars((run.start, run.finish) for run in own if not run.missed_deadline),
-            _bars((run.start, run.finish) for run in own if run.missed_deadline),
-            _bars(skipped[job]),
+            _bars((run.start, run.end) for run in own if not run.missed_deadline),
+            _bars((run.start, run.end) for run in own if run.missed_deadline),
+            _bars((start, start) for _, start in skipped[job]),
             max(own, key=_badness),
         )
         for job, own in runs.items()
