@@ -49,6 +49,12 @@ def test_inputs_of_one_name_stay_apart(write):
     assert [one["site"] for one in sites] == ["a/rules.yaml", "b/rules.yaml"]
 
 
+def test_no_page_is_written_over_an_unreadable_input(write, tmp_path):
+    inputs = write("a.html", "keep"), write("b.yaml", SOUND)
+    assert "is an input" in run("report", "--each", *inputs, "--output", tmp_path).err
+    assert inputs[0].read_text() == "keep"
+
+
 def test_diff_pairs_sites_by_name(write, tmp_path):
     for side, changed in (("old", SOUND), ("new", SOUND.replace("true", "false"))):
         write(f"{side}/a.yaml", SOUND)

@@ -14,7 +14,7 @@ from ..model.errors import InputError, Origin
 from ..model.outcome import Outcome
 from ..model.site import Site
 from ..readers.baseline import Accepted, read_baseline
-from ..readers.files import PathLike, find_sources
+from ..readers.files import PathLike, expand_wildcards, find_sources
 from ..readers.sites import find_sites
 from .arguments import Several
 from .auditing import audited_page, check_ids, diff
@@ -161,14 +161,17 @@ def report_each(
     pages = fleet.page_names(list(sites))
     into = make_folder(folder)
     tasks = {name: partial(_report, policy, name, path) for name, path in sites.items()}
+    given = [*sites.values(), *expand_wildcards(shared)]
+    like_pages = [path for path in given if path.lower().endswith(".html")]
     outcomes: list[Outcome[LintResult]] = []
     for one in _run(tasks, progress):
         # The page of a site that has become unreadable must not go on showing the old verdict.
         page, result = one.result or (fleet.unreadable_page(one.name, one.error), None)
-        write_file(into / pages[one.name], page.encode(), result.site.files if result else ())
+        own = result.site.files if result else ()
+        write_file(into / pages[one.name], page.encode(), [*like_pages, *own])
         outcomes.append(Outcome(one.name, result, one.error))
     outcomes = worst_first(outcomes)
-    read = [*sites.values(), *(f for one in outcomes if one.result for f in one.result.site.files)]
+    read = [*given, *(f for one in outcomes if one.result for f in one.result.site.files)]
     write_file(into / "index.html", fleet.index_page(outcomes, pages).encode(), read)
     write_file(into / "summary.xlsx", fleet.summary_workbook(outcomes), read)
     return outcomes
